@@ -3,14 +3,16 @@ export interface LaneSpec<Result> {
   readonly folds: number
   /** How many of them will surely be asked for. Pruning may spare the rest. */
   readonly certain: number
+  /** Set if its folds may not wait for their own threads, as when a time limit is running. */
+  readonly urgent?: boolean
   /** Once it aborts, no fold starts, and whatever waits for one rejects. */
   readonly signal: AbortSignal
-  /** Computes `count` folds from `first`. A fold that fails gives its error, and is the last. */
-  compute(first: number, count: number): Promise<readonly (Result | Error)[]>
+  /** Computes these folds in order. A fold that fails gives its error, and is the last. */
+  compute(folds: readonly number[], thread: number): Promise<readonly (Result | Error)[]>
 }
 
 export interface Lane<Result> {
-  /** Resolves when the first fold gets a thread. */
+  /** Resolves when the first of its folds gets a thread. */
   readonly started: Promise<unknown>
   /** Asks for a fold, which may have been computed already. */
   result(fold: number): Promise<Result>
@@ -19,10 +21,12 @@ export interface Lane<Result> {
 
 interface LaneState<Result> {
   readonly spec: LaneSpec<Result>
-  /** For each fold that has started, its place in a batch. */
-  readonly running: { readonly batch: Promise<readonly (Result | Error)[]>; readonly at: number }[]
+  /** The folds that have not started, ascending. */
+  waiting: number[]
+  /** By fold, once it has started: its place in a batch. */
+  readonly places: { readonly batch: Promise<readonly (Result | Error)[]>; readonly at: number }[]
   /** How long its latest folds took. */
-  foldMs: number
+  foldMs?: number
   wanted: number
   ended: number
   /** Tells whoever waits that a fold has started. */
@@ -31,24 +35,33 @@ interface LaneState<Result> {
 
 /** A message to a thread costs about 0.3 ms, so quick folds travel in batches that take about this long. */
 const BATCH_MS = 25
+/** For the same reason, a batch this short is filled up with folds that pruning may yet spare. */
+const GAMBLE_MS = 3
+/** How many of the oldest trials a thread searches for its own folds, before it takes another's. */
+const LOOK_AHEAD = 3
 
 /**
- * Hands folds to a fixed number of threads, oldest trial first. A fold that pruning may yet spare
- * runs only on a thread that would otherwise be idle.
+ * Hands folds to a fixed number of threads, oldest trial first. Each fold has its own thread, which
+ * then finds that fold's features and bins in its cache. A fold that pruning may yet spare runs only
+ * on a thread that would otherwise be idle.
  */
 export class FoldScheduler<Result> {
   readonly #lanes = new Set<LaneState<Result>>()
-  #busy = 0
+  readonly #idle: Set<number>
+  /** A cautious guess at the folds of a trial that has ended none. */
+  #foldMs = BATCH_MS
   #planned = false
 
   /** `onSpare` is called whenever a change leaves threads to spare. */
   constructor(
     readonly size: number,
     readonly onSpare?: () => void,
-  ) {}
+  ) {
+    this.#idle = new Set(Array(size).keys())
+  }
 
   get busy(): number {
-    return this.#busy
+    return this.size - this.#idle.size
   }
 
   /** How many threads have no fold ahead of them that a trial is sure to need. */
@@ -59,22 +72,16 @@ export class FoldScheduler<Result> {
   }
 
   add(spec: LaneSpec<Result>): Lane<Result> {
-    const lane: LaneState<Result> = {
-      spec,
-      running: [],
-      wanted: spec.certain,
-      ended: 0,
-      foldMs: BATCH_MS,
-    }
+    const waiting = [...Array(spec.folds).keys()]
+    const lane: LaneState<Result> = { spec, waiting, places: [], wanted: spec.certain, ended: 0 }
     this.#lanes.add(lane)
     spec.signal.addEventListener('abort', () => {
       this.#lanes.delete(lane)
       lane.wake?.()
     })
-    const begun = async (fold: number): Promise<void> => {
-      lane.wanted = Math.max(lane.wanted, fold + 1)
+    const until = async (condition: () => unknown): Promise<void> => {
       this.#plan()
-      while (lane.running.length <= fold) {
+      while (!condition()) {
         spec.signal.throwIfAborted()
         await new Promise<void>((resolve) => {
           lane.wake = resolve
@@ -82,10 +89,11 @@ export class FoldScheduler<Result> {
       }
     }
     return {
-      started: begun(0),
+      started: until(() => lane.places.length),
       async result(fold) {
-        if (lane.running.length <= fold) await begun(fold)
-        const { batch, at } = lane.running[fold]
+        lane.wanted = Math.max(lane.wanted, fold + 1)
+        if (!lane.places[fold]) await until(() => lane.places[fold])
+        const { batch, at } = lane.places[fold]
         const result = (await batch)[at]
         if (result instanceof Error) throw result
         return result
@@ -100,33 +108,66 @@ export class FoldScheduler<Result> {
     this.#planned = true
     setImmediate(() => {
       this.#planned = false
-      while (this.#busy < this.size) {
-        const lane = this.#oldest((lane) => lane.wanted) ?? this.#oldest((lane) => lane.spec.folds)
-        if (!lane) break
-        this.#start(lane)
-      }
+      while (this.#idle.size > 0 && (this.#startOwn() || this.#startAny()));
       if (this.onSpare && this.spare > 0) this.onSpare()
     })
   }
 
-  #oldest(goal: (lane: LaneState<Result>) => number): LaneState<Result> | undefined {
-    for (const lane of this.#lanes) if (lane.running.length < goal(lane)) return lane
+  /** The oldest trials that wait for a fold which they are sure to need. */
+  #needy(): LaneState<Result>[] {
+    const lanes = []
+    for (const lane of this.#lanes) {
+      if (lane.waiting[0] < lane.wanted && lanes.push(lane) === LOOK_AHEAD) break
+    }
+    return lanes
   }
 
-  #start(lane: LaneState<Result>): void {
-    const first = lane.running.length
-    const count = Math.max(1, Math.min(lane.wanted - first, Math.floor(BATCH_MS / lane.foldMs)))
+  #startOwn(): boolean {
+    for (const lane of this.#needy()) {
+      // With more threads than folds, several threads share a fold.
+      const owners = lane.spec.urgent ? 1 : Math.min(this.size, lane.spec.folds)
+      for (const thread of this.#idle) {
+        const own = lane.waiting.filter((fold) => fold % owners === thread % owners)
+        if (own[0] < lane.wanted) return this.#start(lane, own, thread)
+      }
+    }
+    return false
+  }
+
+  #startAny(): boolean {
+    const [thread] = this.#idle
+    const [needy] = this.#needy()
+    if (needy) {
+      // Taking from the end leaves the earlier folds to one thread each, trial after trial.
+      const wanted = needy.waiting.filter((fold) => fold < needy.wanted)
+      return this.#start(needy, wanted.slice(-1), thread)
+    }
+    for (const lane of this.#lanes) {
+      if (lane.waiting.length > 0) return this.#start(lane, lane.waiting.slice(0, 1), thread)
+    }
+    return false
+  }
+
+  /** Starts as many of `offered` as make a batch. */
+  #start(lane: LaneState<Result>, offered: readonly number[], thread: number): true {
+    const foldMs = lane.foldMs ?? (lane.spec.urgent ? BATCH_MS : this.#foldMs)
+    const folds = offered.filter(
+      (fold, at) => at === 0 || (at + 1) * foldMs <= (fold < lane.wanted ? BATCH_MS : GAMBLE_MS),
+    )
     const startedAt = performance.now()
-    const batch = lane.spec.compute(first, count)
-    for (let at = 0; at < count; at++) lane.running.push({ batch, at })
+    const batch = lane.spec.compute(folds, thread)
+    for (const [at, fold] of folds.entries()) lane.places[fold] = { batch, at }
+    lane.waiting = lane.waiting.filter((fold) => !lane.places[fold])
     lane.wake?.()
-    this.#busy++
+    this.#idle.delete(thread)
     const free = (): void => {
-      lane.foldMs = (performance.now() - startedAt) / count
-      lane.ended += count
-      this.#busy--
+      lane.foldMs = (performance.now() - startedAt) / folds.length
+      this.#foldMs = Math.max(lane.foldMs, this.#foldMs / 2)
+      lane.ended += folds.length
+      this.#idle.add(thread)
       this.#plan()
     }
     batch.then(free, free)
+    return true
   }
 }

@@ -1,4 +1,3 @@
-import { BroadcastChannel } from 'node:worker_threads'
 import { LRUCache } from 'lru-cache'
 import { Cache } from '../base/cache.ts'
 import {
@@ -12,14 +11,17 @@ import type { TableProblem } from '../evaluate/table-problem.ts'
 import { inspect, judge, refit } from '../evaluate/winner.ts'
 import type { Curves } from '../models/model.ts'
 import { stepErrors } from '../predict/forecast.ts'
+import type { TrialProgress } from './queue.ts'
 
 interface FoldTask {
   readonly trial: Trial
-  readonly first: number
-  readonly count: number
-  /** Where to post progress, and under which number. */
-  readonly progress: { readonly channel: string; readonly run: number }
+  readonly folds: readonly number[]
 }
+
+/** The results of several folds. An error ends it. */
+export type Batch = readonly (FoldResult | Error)[]
+
+type OnProgress = (progress: TrialProgress) => void
 
 export interface ThreadTask {
   readonly workload: Workload
@@ -28,39 +30,43 @@ export interface ThreadTask {
 }
 
 export type Operations = typeof OPERATIONS
+export type Input<Name extends keyof Operations> = Parameters<Operations[Name]>[1]
+export type Output<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>
 
 const REPORT_EVERY_MS = 500
 
 /** What a thread can be asked to do. */
-const OPERATIONS = { folds, inspect, judge, refit, stepErrors }
+const OPERATIONS = { open: (): void => {}, folds: runFolds, inspect, judge, refit, stepErrors }
 
 /** A worker serves several sweeps in turn. They share one budget for cached work. */
 const problems = new LRUCache<string, Problem>({ max: 16, ttl: 600_000, updateAgeOnGet: true })
 const cache = new Cache()
 
-export async function perform({ workload, name, input }: ThreadTask): Promise<unknown> {
+export async function perform(
+  { workload, name, input }: ThreadTask,
+  onProgress: OnProgress,
+): Promise<unknown> {
   const key = `${workload.key} ${workload.folder}`
   const problem = problems.get(key) ?? (await openProblem(workload, cache.within(workload.key)))
   problems.set(key, problem)
   problems.purgeStale()
-  return OPERATIONS[name](problem as TableProblem, input as never)
+  return OPERATIONS[name](problem as TableProblem, input as never, onProgress)
 }
 
-async function folds(problem: Problem, task: FoldTask): Promise<(FoldResult | Error)[]> {
-  const { trial, first, count, progress } = task
+async function runFolds(
+  problem: Problem,
+  { trial, folds }: FoldTask,
+  onProgress: OnProgress,
+): Promise<Batch> {
   const results: (FoldResult | Error)[] = []
   let reportedAt = performance.now()
   const report = (curves: Curves): void => {
     if (performance.now() - reportedAt < REPORT_EVERY_MS) return
     reportedAt = performance.now()
-    const channel = new BroadcastChannel(progress.channel)
-    channel.postMessage({ run: progress.run, fold: first + results.length, curves })
-    channel.close()
+    onProgress({ fold: folds[results.length], curves })
   }
   try {
-    while (results.length < count) {
-      results.push(await problem.runFold(trial, first + results.length, { report }))
-    }
+    for (const fold of folds) results.push(await problem.runFold(trial, fold, { report }))
   } catch (error) {
     results.push(new Error(error instanceof Error ? error.message : String(error)))
   }

@@ -1,14 +1,10 @@
-import { randomUUID } from 'node:crypto'
 import { availableParallelism } from 'node:os'
-import { pathToFileURL } from 'node:url'
-import { BroadcastChannel } from 'node:worker_threads'
-import Tinypool from 'tinypool'
-import { packageFile } from '../base/package.ts'
 import type { FoldResult, Problem, Workload } from '../evaluate/problem.ts'
 import { type Finished, runTrial } from '../evaluate/trial.ts'
 import { FoldScheduler } from './fold-scheduler.ts'
-import type { Operations, ThreadTask } from './operations.ts'
-import type { Job, Queue, TrialProgress, Watch } from './queue.ts'
+import type { Batch, Input, Operations, Output } from './operations.ts'
+import type { Job, Queue, Watch } from './queue.ts'
+import { Thread } from './thread.ts'
 
 /** A sweep's work as the main thread holds it. */
 export interface Opened {
@@ -20,28 +16,12 @@ export interface Opened {
 export class Threads {
   /** Called when threads have become `spare`. */
   onSpare?: () => void
-  readonly #pool: Tinypool
+  readonly #threads: readonly Thread[]
   readonly #scheduler: FoldScheduler<FoldResult>
-  readonly #channelName = `foldwise-${randomUUID()}`
-  readonly #channel = new BroadcastChannel(this.#channelName).unref()
-  readonly #watches = new Map<number, Watch>()
-  #runs = 0
 
   constructor(readonly size: number = availableParallelism()) {
-    this.#pool = new Tinypool({
-      filename: pathToFileURL(packageFile('dist/thread.js')).href,
-      minThreads: size,
-      maxThreads: size,
-      // Flags such as --input-type describe the host's own script, and stop a thread from starting.
-      execArgv: process.execArgv.filter((flag) => /^--cpu-prof($|-\w+=)/.test(flag)),
-    })
-    // A thread that dies between tasks is replaced, and has no task to fail.
-    this.#pool.on('error', () => {})
+    this.#threads = Array.from({ length: size }, () => new Thread())
     this.#scheduler = new FoldScheduler(size, () => this.onSpare?.())
-    this.#channel.onmessage = ({ data }) => {
-      const { run, ...progress }: TrialProgress & { run: number } = data
-      this.#watches.get(run)?.onProgress?.(progress)
-    }
   }
 
   /** How many threads are computing a fold now. */
@@ -57,24 +37,23 @@ export class Threads {
   /** Runs a trial to its result. Rejects only when the watch's signal aborts. */
   async runTrial({ workload, problem }: Opened, job: Job, watch: Watch): Promise<Finished> {
     watch.signal.throwIfAborted()
-    const run = this.#runs++
     const stop = new AbortController()
     const cancel = (): void => stop.abort(watch.signal.reason)
     watch.signal.addEventListener('abort', cancel)
-    this.#watches.set(run, watch)
     const trial = { number: job.number, params: job.params }
-    const progress = { channel: this.#channelName, run }
-    const compute = async (first: number, count: number): Promise<(FoldResult | Error)[]> =>
+    const { signal } = stop
+    const compute = async (folds: readonly number[], thread: number): Promise<Batch> =>
       problem.external
-        ? [await problem.runFold(trial, first, { report: () => {}, signal: stop.signal })]
-        : this.call(workload, 'folds', { trial, first, count, progress }, stop.signal)
+        ? [await problem.runFold(trial, folds[0], { report: () => {}, signal })]
+        : this.#threads[thread].run(workload, 'folds', { trial, folds }, { ...watch, signal })
     const lane = this.#scheduler.add({
       folds: problem.folds,
       certain: job.reference ? 1 : problem.folds,
-      signal: stop.signal,
-      compute: (first, count) => {
+      urgent: job.timeLimit !== undefined,
+      signal,
+      compute: (folds, thread) => {
         const start = performance.now()
-        return compute(first, count).finally(() => watch.onWork?.(performance.now() - start))
+        return compute(folds, thread).finally(() => watch.onWork?.(performance.now() - start))
       },
     })
     let timer: NodeJS.Timeout | undefined
@@ -90,23 +69,24 @@ export class Threads {
     } finally {
       clearTimeout(timer)
       lane.close()
-      this.#watches.delete(run)
       watch.signal.removeEventListener('abort', cancel)
     }
   }
 
-  /** Training never yields, so the pool answers an abort by replacing the thread. */
-  async call<Name extends keyof Operations>(
+  /** Runs an operation on the thread that has the least to do. */
+  call<Name extends keyof Operations>(
     workload: Workload,
     name: Name,
-    input: Parameters<Operations[Name]>[1],
+    input: Input<Name>,
     signal?: AbortSignal,
-  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
-    try {
-      return await this.#pool.run({ workload, name, input } satisfies ThreadTask, { signal })
-    } catch (error) {
-      throw signal?.aborted ? signal.reason : error
-    }
+  ): Promise<Output<Name>> {
+    const thread = this.#threads.reduce((least, next) => (next.load < least.load ? next : least))
+    return thread.run(workload, name, input, { signal })
+  }
+
+  /** Has every thread lay out a sweep's folds now. A fault in that will fail the first trial. */
+  open(workload: Workload): void {
+    for (const thread of this.#threads) thread.run(workload, 'open', undefined).catch(() => {})
   }
 
   /** A queue of one sweep's jobs on these threads. */
@@ -119,7 +99,6 @@ export class Threads {
   }
 
   async close(): Promise<void> {
-    this.#channel.close()
-    await this.#pool.destroy()
+    await Promise.all(this.#threads.map((thread) => thread.close()))
   }
 }

@@ -72,6 +72,7 @@ export async function runLoaded(
     return await withQueue(options, (connection) =>
       withOpeningStore(options, async (opening) => {
         const prepared = await prepare(loaded)
+        if (!connection) threads.open(prepared.workload)
         const definition = await definitionOf(prepared)
         return runPrepared(await opening, { threads, connection }, prepared, definition, options)
       }),

@@ -1,5 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises'
-import { expect, test } from 'vitest'
+import fc from 'fast-check'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { FoldScheduler } from '../../src/queue/fold-scheduler.ts'
 
 /** Adds trials whose folds end only when the test says so. */
@@ -11,7 +12,7 @@ function bench(threads, certainties) {
       folds: 3,
       certain,
       signal: new AbortController().signal,
-      compute: (fold) => new Promise((end) => running.set(`${trial}.${fold}`, end)),
+      compute: ([fold]) => new Promise((end) => running.set(`${trial}.${fold}`, end)),
     }),
   )
   return {
@@ -57,8 +58,73 @@ test('an error belongs to its own fold, however the folds were batched', async (
     folds: 4,
     certain: 4,
     signal: new AbortController().signal,
-    compute: async (first, count) => outcomes.slice(first, Math.min(3, first + count)),
+    compute: async (folds) => folds.filter((fold) => fold < 3).map((fold) => outcomes[fold]),
   })
   expect([await lane.result(0), await lane.result(1)]).toEqual(['first', 'second'])
   await expect(lane.result(2)).rejects.toThrow('third')
+})
+
+/** Makes every fold seem too slow to share a batch. */
+function slowFolds() {
+  let now = 0
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => 100 * now++)
+  onTestFinished(() => clock.mockRestore())
+}
+
+test('each fold keeps to one thread while the threads keep pace', async () => {
+  slowFolds()
+  const scheduler = new FoldScheduler(2)
+  const threadsOf = [new Set(), new Set(), new Set(), new Set()]
+  const lanes = Array.from({ length: 6 }, () =>
+    scheduler.add({
+      folds: 4,
+      certain: 4,
+      signal: new AbortController().signal,
+      compute: async (folds, thread) => folds.map((fold) => threadsOf[fold].add(thread)),
+    }),
+  )
+  for (const lane of lanes) for (const fold of [0, 1, 2, 3]) await lane.result(fold)
+  expect(threadsOf.map((threads) => [...threads])).toEqual([[0], [1], [0], [1]])
+})
+
+test('a thread takes the last fold of a slower one before it runs far ahead', async () => {
+  slowFolds()
+  const { running, started } = bench(2, [3, 3, 3, 3, 3])
+  for (const trial of [0, 1, 2]) {
+    await started()
+    running.get(`${trial}.1`)([{}])
+  }
+  expect(await started()).toEqual(['0.0', '0.1', '1.1', '2.1', '0.2'])
+})
+
+test('every fold is computed once, whatever the threads, delays and pruning', async () => {
+  const trial = fc.record({ folds: fc.integer({ min: 1, max: 9 }), prunable: fc.boolean() })
+  await fc.assert(
+    fc.asyncProperty(fc.integer({ min: 1, max: 12 }), fc.array(trial), async (size, trials) => {
+      const scheduler = new FoldScheduler(size)
+      const busy = new Set()
+      const computed = []
+      const run = async ({ folds, prunable }, number) => {
+        const lane = scheduler.add({
+          folds,
+          certain: prunable ? 1 : folds,
+          signal: new AbortController().signal,
+          async compute(batch, thread) {
+            expect(busy.has(thread)).toBe(false)
+            busy.add(thread)
+            computed.push(...batch.map((fold) => `${number}.${fold}`))
+            for (let wait = 0; wait < (number + batch[0]) % 3; wait++) await turn()
+            busy.delete(thread)
+            return batch
+          },
+        })
+        await lane.started
+        for (let fold = 0; fold < folds; fold++) expect(await lane.result(fold)).toBe(fold)
+        lane.close()
+      }
+      await Promise.all(trials.map(run))
+      expect(new Set(computed).size).toBe(computed.length)
+    }),
+    { seed: 1, numRuns: 60 },
+  )
 })
