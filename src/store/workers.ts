@@ -6,7 +6,7 @@ export interface Heartbeat {
   readonly id: string
   readonly host: string
   readonly pid: number
-  readonly slots: number
+  readonly threads: number
   readonly busy: number
   /** The machine's load average. */
   readonly load: number
@@ -28,16 +28,16 @@ const SILENT_SECONDS = 15
 
 /** Records a sign of life, and forgets workers that have given none for a day. */
 export async function recordHeartbeat(store: Store, heartbeat: Heartbeat): Promise<void> {
-  const { id, host, pid, slots, busy, load, version, note } = heartbeat
+  const { id, host, pid, threads, busy, load, version, note } = heartbeat
   await store.query(
     `WITH forgotten AS (
        DELETE FROM foldwise.worker WHERE seen_at < now() - interval '1 day' AND id <> $1
      )
-     INSERT INTO foldwise.worker (id, host, pid, slots, busy, load, version, note)
+     INSERT INTO foldwise.worker (id, host, pid, threads, busy, load, version, note)
      VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
      ON CONFLICT (id) DO UPDATE SET
-       slots = $4, busy = $5, load = $6, version = $7, note = $8, seen_at = now()`,
-    [id, host, pid, slots, busy, load, version, note && storable(note)],
+       threads = $4, busy = $5, load = $6, version = $7, note = $8, seen_at = now()`,
+    [id, host, pid, threads, busy, load, version, note && storable(note)],
   )
 }
 

@@ -3,7 +3,7 @@ import { totalmem } from 'node:os'
 import { delimiter, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { CodeProblem } from '../evaluate/code/problem.ts'
-import { type Experiment, runsOwnCode } from '../experiment/experiment.ts'
+import { runsOwnCode } from '../experiment/experiment.ts'
 import type { Listing } from '../queue/redis/exchange.ts'
 import type { Opened } from '../queue/threads.ts'
 import { getDataset } from '../store/blobs/datasets.ts'
@@ -11,8 +11,8 @@ import { outlastOutage } from '../store/outage.ts'
 import type { Store } from '../store/store.ts'
 import { getSweep } from '../store/sweeps/read.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
 import { reopen } from './reopen.ts'
-import { referenceOf } from './summary.ts'
 
 export interface AdmissionOptions {
   /**
@@ -77,7 +77,7 @@ export class Admission {
   async #open(sweep: Sweep): Promise<Opened> {
     const { store } = this
     const { allowCode } = this.options
-    if (!allowCode && runsOwnCode(sweep.experiment as Experiment)) {
+    if (!allowCode && runsOwnCode(sweep.experiment)) {
       throw new Error('it runs code of its own, and the worker was started without --allow-code')
     }
     const folder = typeof allowCode === 'string' ? resolve(allowCode) : sweep.folder

@@ -1,24 +1,17 @@
 import type { Trial } from '../evaluate/problem.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
-import type { Holdout, Scored } from '../evaluate/winner.ts'
+import type { Scored } from '../evaluate/winner.ts'
 import type { Opened, Threads } from '../queue/threads.ts'
 import { exemptFromPruning } from '../search/pruning.ts'
 import { keepArtifacts, putArtifacts } from '../store/blobs/artifacts.ts'
 import { recordLook } from '../store/looks.ts'
 import type { Store } from '../store/store.ts'
+import type { Conclusion } from '../store/sweeps/sweep.ts'
 import { getTrial, readTrials } from '../store/trials/read.ts'
 import { holdoutSignature, sameHoldout } from '../verdict/looks.ts'
 import type { TrialRecord } from '../verdict/strategy.ts'
-import type { Verdict } from '../verdict/verdict.ts'
 import type { Tally } from './tally.ts'
 import type { Tenure } from './tenure.ts'
-
-/** What a run stores of its winner at its end. */
-export interface Conclusion {
-  readonly winner: number
-  readonly holdout?: Holdout
-  readonly verdict: Verdict
-}
 
 /** Scores the winner on the holdout, judges it, and stores its artifacts. */
 export async function conclude(

@@ -2,22 +2,11 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { version } from '../base/package.ts'
 import type { Problem } from '../evaluate/problem.ts'
-import type { FoldOverlap } from '../evaluate/standard-error.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
-import { type Baselines, searchBaselines } from '../evaluate/winner.ts'
-import type { Experiment } from '../experiment/experiment.ts'
+import { searchBaselines } from '../evaluate/winner.ts'
 import type { Provenance } from '../experiment/identity.ts'
-import type { Sweep, SweepDefinition } from '../store/sweeps/sweep.ts'
+import type { Setup, Sweep, SweepDefinition } from '../store/sweeps/sweep.ts'
 import type { Prepared } from './prepare.ts'
-
-/** What is known of a sweep's rows before any trial, and is shown with its leaderboard. */
-export interface Setup {
-  readonly overlap?: FoldOverlap
-  readonly repeats: number
-  readonly baselines: Baselines
-  /** Choices that flatter every score. */
-  readonly cautions: readonly string[]
-}
 
 export const NO_SETUP: Setup = { repeats: 1, baselines: {}, cautions: [] }
 
@@ -45,7 +34,7 @@ export async function definitionOf(prepared: Prepared): Promise<SweepDefinition>
 }
 
 export function provenanceOf({ experiment, dataHash, resultsVersion }: Sweep): Provenance {
-  return { experiment: experiment as Experiment, dataset: dataHash ?? null, resultsVersion }
+  return { experiment, dataset: dataHash ?? null, resultsVersion }
 }
 
 export function cautionsOf({ plan, dataset }: TableProblem): string[] {

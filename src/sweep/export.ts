@@ -7,7 +7,6 @@ import type { Table } from '../data/table.ts'
 import { tableToCsv } from '../data/write-csv.ts'
 import { TABLE_MEDIA_TYPE } from '../evaluate/artifacts.ts'
 import type { Artifact } from '../evaluate/problem.ts'
-import type { Experiment } from '../experiment/experiment.ts'
 import { fixedExperiment } from '../experiment/fix.ts'
 import { writingTo } from '../experiment/writing.ts'
 import { MODEL_EXTENSION, MODEL_MARK, MODEL_MEDIA_TYPE } from '../predict/portable.ts'
@@ -37,12 +36,7 @@ const WRITERS = {
 
   async experiment({ sweep, trial }: Chosen, out: string): Promise<string[]> {
     const folders = { from: sweep.folder, to: dirname(resolve(out)) }
-    const fixed = fixedExperiment(
-      sweep.source,
-      sweep.experiment as Experiment,
-      trial.params,
-      folders,
-    )
+    const fixed = fixedExperiment(sweep.source, sweep.experiment, trial.params, folders)
     // It could be the experiment that the user wrote by hand.
     await writeFile(out, fixed, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
       throw error.code === 'EEXIST'

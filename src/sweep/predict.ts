@@ -11,7 +11,6 @@ import {
   type Predictor,
 } from '../predict/predictor.ts'
 import { checkForecastable, rollOut } from '../predict/roll-out.ts'
-import type { Setup } from './definition.ts'
 import { forecastWith } from './forecast.ts'
 import { predictorOf, type TrialOptions, withTrial } from './predictor.ts'
 
@@ -44,7 +43,7 @@ export async function predict(name: string, options: PredictOptions): Promise<Pr
     const loaded = data === undefined ? undefined : await predictor.load(data, options)
     const table = await forecastWith(store, sweep, predictor, steps, threads, loaded?.dataset)
     // The bounds come from the folds, so whatever flatters those narrows them.
-    const { cautions } = sweep.setup as Setup
+    const { cautions } = sweep.setup
     return named(predictor, table, [...(loaded?.notes ?? []), ...cautions])
   })
 }

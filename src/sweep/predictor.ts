@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import type { Trial } from '../evaluate/problem.ts'
-import type { Experiment, TableExperiment } from '../experiment/experiment.ts'
+import type { TableExperiment } from '../experiment/experiment.ts'
 import { unpackPortable } from '../predict/portable.ts'
 import { Predictor } from '../predict/predictor.ts'
 import { Threads } from '../queue/threads.ts'
@@ -8,8 +8,8 @@ import { getArtifact } from '../store/blobs/artifacts.ts'
 import type { Store } from '../store/store.ts'
 import { findSweep } from '../store/sweeps/read.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
 import { reopen } from './reopen.ts'
-import { referenceOf } from './summary.ts'
 import { storedTrial } from './trial-details.ts'
 import { type StoreOptions, withStore } from './with-store.ts'
 
@@ -55,7 +55,7 @@ export function withTrial<Result>(
 }
 
 export function tableExperimentOf(sweep: Sweep): TableExperiment {
-  const experiment = sweep.experiment as Experiment
+  const { experiment } = sweep
   if ('code' in experiment)
     throw new InputError(`${referenceOf(sweep)} tunes your own code, so it has no model`)
   return experiment

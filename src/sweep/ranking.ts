@@ -5,9 +5,9 @@ import type { Direction, Params } from '../search/space.ts'
 import { leaderboard } from '../store/leaderboard/leaderboard.ts'
 import type { Store } from '../store/store.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
 import { getTrial } from '../store/trials/read.ts'
 import type { EndedTrial } from '../store/trials/trial.ts'
-import type { Setup } from './definition.ts'
 import { byFront, frontsOf } from './fronts.ts'
 
 /** A row of a leaderboard. It holds nothing that differs between two runs of one sweep. */
@@ -70,7 +70,7 @@ export async function rankTrials(
   const views = new Map<number, (trial: EndedTrial) => RankedTrial>()
   for (const sweep of sweeps) {
     const best = sweep.best && (await getTrial(store, sweep.id, sweep.best.number))
-    const label = sweeps.length > 1 ? `${sweep.name}@${sweep.ordinal}` : undefined
+    const label = sweeps.length > 1 ? referenceOf(sweep) : undefined
     views.set(sweep.id, (trial) => ({
       sweep: label,
       ...viewOf(trial, sweep, best?.result?.folds),
@@ -95,7 +95,7 @@ export function incomparability(sweeps: readonly Sweep[]): string | undefined {
 }
 
 function viewOf(trial: EndedTrial, sweep: Sweep, bestFolds?: readonly Metrics[]): RankedTrial {
-  const { overlap, cautions } = sweep.setup as Setup
+  const { overlap, cautions } = sweep.setup
   const { number, state, value, values, violation, params, metrics, failure, folds = [] } = trial
   const [{ name }] = sweep.objectives
   const comparable = overlap && bestFolds && state === 'complete' && violation === 0

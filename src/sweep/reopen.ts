@@ -1,7 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import { pack } from '../base/pack.ts'
 import { type Artifact, openProblem } from '../evaluate/problem.ts'
-import type { Experiment } from '../experiment/experiment.ts'
 import { RESULTS_VERSION } from '../experiment/identity.ts'
 import { checkSources } from '../experiment/own-code.ts'
 import type { Opened, Threads } from '../queue/threads.ts'
@@ -9,8 +8,8 @@ import { getArtifact, listArtifacts } from '../store/blobs/artifacts.ts'
 import { getDataset } from '../store/blobs/datasets.ts'
 import type { Store } from '../store/store.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
 import { rescore } from './conclude.ts'
-import { referenceOf } from './summary.ts'
 import { storedTrial } from './trial-details.ts'
 
 /** A stored sweep, ready to run trials again. `folder` is where its own code is on this machine. */
@@ -25,7 +24,7 @@ export async function reopen(
       `${referenceOf(sweep)} was run by Foldwise ${sweep.version}, whose results this version would not reproduce`,
     )
   }
-  const experiment = sweep.experiment as Experiment
+  const { experiment } = sweep
   checkSources(experiment.sources, folder)
   const dataset =
     sweep.dataHash === undefined ? undefined : await fetchDataset(store, sweep.dataHash)

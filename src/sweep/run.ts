@@ -1,4 +1,3 @@
-import { InputError } from '../base/input-error.ts'
 import { withPositions } from '../experiment/document.ts'
 import { changesBetween } from '../experiment/identity.ts'
 import { type LoadedExperiment, loadExperiment } from '../experiment/load.ts'
@@ -13,13 +12,15 @@ import { outlastOutage } from '../store/outage.ts'
 import type { Store } from '../store/store.ts'
 import { findOrCreateSweep, reviseSweep } from '../store/sweeps/create.ts'
 import type { Ending } from '../store/sweeps/lease.ts'
-import { findSweep, getSweep, listSweeps } from '../store/sweeps/read.ts'
+import { getSweep } from '../store/sweeps/read.ts'
 import type { Sweep, SweepDefinition } from '../store/sweeps/sweep.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
 import { conclude } from './conclude.ts'
 import { Coordinator, type EarlyEnd } from './coordinator.ts'
 import { definitionOf, provenanceOf } from './definition.ts'
 import { type Prepared, prepare, searchOf } from './prepare.ts'
-import { referenceOf, type SweepSummary, summaryOf } from './summary.ts'
+import { startingTrialsOf } from './starting-trials.ts'
+import { type SweepSummary, summaryOf } from './summary.ts'
 import type { Progress } from './tally.ts'
 import { Interruption, Tenure } from './tenure.ts'
 import { exchangeOf, type QueueOptions, withQueue } from './with-queue.ts'
@@ -45,8 +46,6 @@ interface Means {
   readonly threads: Threads
   readonly connection?: Connection
 }
-
-const STARTING_TRIALS = 5
 
 const EARLY_ENDS: Readonly<Record<EarlyEnd, string>> = {
   exhausted: 'every parameter set has been tried',
@@ -86,12 +85,15 @@ async function runPrepared(
   store: Store,
   means: Means,
   prepared: Prepared,
-  definition: SweepDefinition,
+  fromFile: SweepDefinition,
   options: RunOptions,
 ): Promise<SweepSummary> {
   const { onNotice } = options
   for (const note of prepared.notes) onNotice?.(note)
-  const first = await withPositions(prepared.document, () => startingTrials(store, prepared))
+  const startingTrials = await withPositions(prepared.document, () =>
+    startingTrialsOf(store, fromFile),
+  )
+  const definition = { ...fromFile, startingTrials }
   const { sweep, created, previous } = await findOrCreateSweep(store, definition)
   if (previous) {
     const changes = changesBetween(provenanceOf(previous), prepared.provenance).join('; ')
@@ -101,7 +103,7 @@ async function runPrepared(
   const tenure = await Tenure.begin(store, sweep, options)
   try {
     if (!created) await tenure.persist((store, lease) => reviseSweep(store, lease, definition))
-    await tenure.release(await sweepUnder(tenure, means, prepared, first, options))
+    await tenure.release(await sweepUnder(tenure, means, prepared, startingTrials, options))
   } catch (error) {
     const interrupted = error instanceof Interruption
     tenure.end(error)
@@ -126,7 +128,7 @@ async function sweepUnder(
   tenure: Tenure,
   means: Means,
   prepared: Prepared,
-  first: readonly Params[],
+  first: readonly Params[] | undefined,
   options: RunOptions,
 ): Promise<Ending> {
   const { problem, workload, provenance } = prepared
@@ -159,7 +161,8 @@ async function sweepUnder(
     state: earlyEnd === 'timeout' ? 'stopped' : 'finished',
     reason: earlyEnd && EARLY_ENDS[earlyEnd],
     // A conclusion stays in the store for as long as no new result outdates it.
-    summary: sweep.summary ?? (await conclude(tenure, means.threads, prepared, coordinator.tally)),
+    conclusion:
+      sweep.conclusion ?? (await conclude(tenure, means.threads, prepared, coordinator.tally)),
   }
 }
 
@@ -174,23 +177,4 @@ async function openQueue(
   const exchange = await tenure.persist((store) => exchangeOf(connection, store))
   const { sweepId, number: lease } = tenure.lease
   return RedisQueue.open(exchange, { sweepId, lease, identity: prepared.workload.key }, options)
-}
-
-/** The best trials of the sweep that `search.start_from` names. */
-async function startingTrials(store: Store, { experiment, workload }: Prepared): Promise<Params[]> {
-  const name = experiment.search.start_from
-  if (name === undefined) return []
-  try {
-    // Once this sweep has run, it is the last of its name, and the one before it is meant.
-    const namesakes = await listSweeps(store, { name })
-    const source =
-      namesakes.find(({ identity }) => identity !== workload.key) ?? (await findSweep(store, name))
-    if (source.identity === workload.key) return []
-    const best = await leaderboard(store, [source], { top: STARTING_TRIALS })
-    return best.filter(({ state }) => state === 'complete').map(({ params }) => params)
-  } catch (error) {
-    throw error instanceof InputError
-      ? new InputError(error.message, ['search', 'start_from'])
-      : error
-  }
 }

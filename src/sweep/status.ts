@@ -37,6 +37,7 @@ export interface WorkerEntry {
   readonly version: string
   /** The sweeps that it declines, and why. */
   readonly note?: string
+  readonly started_at: string
   readonly seen_at: string
   /** Since its last sign of life, by the store's clock. */
   readonly silent_seconds: number
@@ -71,15 +72,16 @@ export function status(options: QueueOptions = {}): Promise<Status> {
 
 export async function workerEntries(store: Store): Promise<WorkerEntry[]> {
   return (await listWorkers(store)).map(
-    ({ host, pid, slots, busy, load, version, note, ...seen }) => ({
+    ({ host, pid, threads, busy, load, version, note, ...seen }) => ({
       host,
       pid,
       state: seen.silent ? 'silent' : 'alive',
-      threads: slots,
+      threads,
       busy,
       load,
       version,
       note,
+      started_at: seen.startedAt.toISOString(),
       seen_at: seen.seenAt.toISOString(),
       silent_seconds: seen.silentSeconds,
     }),

@@ -3,10 +3,9 @@ import type { Baselines, Holdout } from '../evaluate/winner.ts'
 import type { Direction } from '../search/space.ts'
 import type { Store } from '../store/store.ts'
 import type { Sweep, SweepState } from '../store/sweeps/sweep.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
 import { getTrial } from '../store/trials/read.ts'
 import type { Verdict } from '../verdict/verdict.ts'
-import type { Conclusion } from './conclude.ts'
-import type { Setup } from './definition.ts'
 import { type RankedTrial, rankTrials } from './ranking.ts'
 
 /** A sweep as `run --json` prints it. */
@@ -54,16 +53,12 @@ export interface SweepEntry
 
 const TOP = 5
 
-export function referenceOf({ name, ordinal }: Pick<Sweep, 'name' | 'ordinal'>): string {
-  return `${name}@${ordinal}`
-}
-
 export function entryOf(sweep: Sweep): SweepEntry {
   return {
     ...headingOf(sweep),
     wanted: sweep.wanted,
     best_value: sweep.best?.value ?? null,
-    outcome: (sweep.summary as Conclusion | undefined)?.verdict.outcome ?? null,
+    outcome: sweep.conclusion?.verdict.outcome ?? null,
     tags: sweep.tags,
     note: sweep.note,
     commit: sweep.commit,
@@ -75,8 +70,8 @@ export function entryOf(sweep: Sweep): SweepEntry {
 }
 
 export async function summaryOf(store: Store, sweep: Sweep): Promise<SweepSummary> {
-  const { baselines, cautions, repeats } = sweep.setup as Setup
-  const conclusion = sweep.summary as Conclusion | undefined
+  const { baselines, cautions, repeats } = sweep.setup
+  const { conclusion } = sweep
   const top = await rankTrials(store, [sweep], { top: TOP })
   const best = top.find(({ number }) => number === sweep.best?.number)
   const result =

@@ -1,6 +1,7 @@
 import type { Problem } from '../evaluate/problem.ts'
 import type { Finished } from '../evaluate/trial.ts'
 import type { Outcome } from '../search/search.ts'
+import { countEnded } from '../store/sweeps/sweep.ts'
 
 /** How far a running sweep has come. */
 export interface Progress {
@@ -72,6 +73,6 @@ export class Tally {
   }
 
   #done(): number {
-    return this.#counts.complete + this.#counts.pruned + this.#counts.failed
+    return countEnded(this.#counts)
   }
 }

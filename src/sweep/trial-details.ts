@@ -7,12 +7,11 @@ import type { Params } from '../search/space.ts'
 import { listArtifacts } from '../store/blobs/artifacts.ts'
 import type { Store } from '../store/store.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
+import { countEnded, referenceOf } from '../store/sweeps/sweep.ts'
 import { readProgress } from '../store/trials/progress.ts'
 import { getTrial } from '../store/trials/read.ts'
 import type { StoredTrial } from '../store/trials/trial.ts'
-import type { Setup } from './definition.ts'
 import { type RankedTrial, rankTrials } from './ranking.ts'
-import { referenceOf } from './summary.ts'
 
 /** All that is stored of a trial that has ended. */
 export interface TrialDetails extends RankedTrial {
@@ -52,8 +51,7 @@ export async function storedTrial(
 ): Promise<StoredTrial> {
   const trial = await getTrial(store, sweep.id, number)
   if (trial) return trial
-  const { complete, pruned, failed, pending } = sweep.counts
-  const count = complete + pruned + failed + pending
+  const count = countEnded(sweep.counts) + sweep.counts.pending
   const known = count > 0 ? `its trials are 0 to ${count - 1}` : 'it has no trials yet'
   throw new InputError(`${referenceOf(sweep)} has no trial ${number}; ${known}`)
 }
@@ -69,7 +67,7 @@ export async function trialDetails(
     return { number, state: 'pending', params, progress: running?.curves as TrialProgress }
   }
   const [ranked] = await rankTrials(store, [sweep], { where: `number = ${number}` })
-  const { repeats } = sweep.setup as Setup
+  const { repeats } = sweep.setup
   const artifacts = await listArtifacts(store, sweep.id, number)
   return {
     ...ranked,
@@ -96,7 +94,7 @@ export async function compareTrials(
   }
   const trials = [await ended(numbers[0]), await ended(numbers[1])] as const
   const [{ name: objective }] = sweep.objectives
-  const { overlap } = sweep.setup as Setup
+  const { overlap } = sweep.setup
   const [a, b] = trials.map(({ folds }) => foldScores(folds, objective))
   const paired = overlap && pairedDifference(a, b, overlap)
   if (!paired) return { objective, trials }

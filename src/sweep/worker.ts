@@ -73,7 +73,7 @@ async function serve(
         id: consumer.id,
         host: hostname(),
         pid: process.pid,
-        slots: threads.size,
+        threads: threads.size,
         busy: threads.busy,
         load: loadavg()[0],
         version,

@@ -4,16 +4,16 @@ import type { Metrics } from '../evaluate/result.ts'
 import type { Objective } from '../experiment/experiment.ts'
 import type { Importance } from '../search/importance.ts'
 import type { Direction, Params, Space } from '../search/space.ts'
-import type { Heartbeat } from '../store/workers.ts'
 import type { SweepDetails } from '../sweep/queries.ts'
 import type { RankedTrial } from '../sweep/ranking.ts'
+import type { WorkerEntry } from '../sweep/status.ts'
 import type { SweepEntry } from '../sweep/summary.ts'
 import type { PendingTrial, TrialDetails } from '../sweep/trial-details.ts'
 import type { Diagnostics, Forecast, Series } from './diagnostics.ts'
 
 export interface Views {
   sweeps: { query: object; answer: readonly SweepEntry[] }
-  workers: { query: object; answer: readonly WorkerView[] }
+  workers: { query: object; answer: readonly WorkerEntry[] }
   sweep: { query: OfSweep; answer: SweepView }
   leaderboard: { query: LeaderboardQuery; answer: LeaderboardPage }
   history: { query: OfSweep & { readonly from?: number }; answer: History }
@@ -42,12 +42,6 @@ export interface OfSweep {
 
 export interface OfTrial extends OfSweep {
   readonly trial: number
-}
-
-export interface WorkerView extends Omit<Heartbeat, 'id'> {
-  readonly started_at: string
-  readonly silent_seconds: number
-  readonly silent: boolean
 }
 
 export interface SweepView extends SweepDetails {

@@ -16,6 +16,7 @@ export function definition(changes: Partial<SweepDefinition> = {}): SweepDefinit
     identity: 'first',
     source: 'name: sample\n',
     experiment: { name: 'sample' },
+    setup: { repeats: 1, baselines: {}, cautions: [] },
     folder: '/experiments',
     version: '0.1.0',
     resultsVersion: 1,

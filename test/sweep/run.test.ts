@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { leaderboard, list, run, showTrial } from '../../src/index.ts'
+import { leaderboard, list, remove, run, showTrial } from '../../src/index.ts'
 import { pricesCsv, project, tableCsv } from '../project.ts'
 
 const { write, store } = project({ 'table.csv': tableCsv(), 'prices.csv': pricesCsv(900, 0.4) })
@@ -166,4 +166,15 @@ test("a sweep can start from another's best, and carries its tags", async () => 
   })
   expect(top[0].params).toEqual(best.params)
   expect((await list({ store, tags: ['warm'] })).map(({ sweep }) => sweep)).toEqual(['heir@1'])
+})
+
+test('a continued sweep keeps the trials that it started from, whatever became of their source', async () => {
+  const { top } = await sweep('parent', { ...TABLE, search: { trials: 3, pruner: 'none' } })
+  const child = (trials) =>
+    sweep('child', { ...TABLE, search: { trials, pruner: 'none', start_from: 'parent' } })
+  await child(1)
+  await remove('parent', { store })
+  const paramsOf = (trials) => trials.map(({ params }) => params)
+  const continued = (await child(3)).top.toSorted((a, b) => a.number - b.number)
+  expect(paramsOf(continued)).toEqual(paramsOf(top))
 })

@@ -146,6 +146,6 @@ test('a long history is thinned, but keeps every record', async () => {
 
 test('workers are listed', async () => {
   const worker = { host: 'node', pid: 7, busy: 3, load: 1.5, version: '0.1.0' }
-  await recordHeartbeat(store, { id: 'one', slots: 8, ...worker })
+  await recordHeartbeat(store, { id: 'one', threads: 8, ...worker })
   expect(await api('workers')).toMatchObject([worker])
 })

@@ -17,7 +17,8 @@ CREATE TABLE foldwise.sweep (
   identity text NOT NULL,
   source text NOT NULL,
   experiment text NOT NULL,
-  setup text,
+  setup text NOT NULL,
+  starting_trials text,
   folder text NOT NULL,
   data_hash text,
   version text NOT NULL,
@@ -33,7 +34,7 @@ CREATE TABLE foldwise.sweep (
   state text NOT NULL DEFAULT 'stopped'
     CHECK (state IN ('running', 'finished', 'stopped', 'cancelled', 'failed')),
   reason text,
-  summary text,
+  conclusion text,
   proposed integer NOT NULL DEFAULT 0,
   complete integer NOT NULL DEFAULT 0,
   pruned integer NOT NULL DEFAULT 0,
@@ -78,6 +79,9 @@ CREATE TABLE foldwise.score (
   PRIMARY KEY (sweep_id, number)
 );
 CREATE INDEX score_rank ON foldwise.score (sweep_id, tier, loss, number);
+-- For the best trial of each model. Prisma's schema cannot state an index on an expression.
+CREATE INDEX score_model_rank ON foldwise.score (sweep_id, (params ->> 'model'), tier, loss, number)
+  WHERE params ->> 'model' IS NOT NULL;
 
 CREATE TABLE foldwise.progress (
   sweep_id integer REFERENCES foldwise.sweep ON DELETE CASCADE ON UPDATE CASCADE,
@@ -122,7 +126,7 @@ CREATE TABLE foldwise.worker (
   id text PRIMARY KEY,
   host text NOT NULL,
   pid integer NOT NULL,
-  slots integer NOT NULL,
+  threads integer NOT NULL,
   busy integer NOT NULL,
   load double precision NOT NULL,
   version text NOT NULL,
@@ -150,7 +154,7 @@ SELECT s.id AS sweep_id, s.name, s.ordinal,
   s.reason, s.objectives, s.directions, s.wanted, s.complete, s.pruned, s.failed,
   best.number AS best_trial, best.value AS best_value,
   s.tags, s.note, s.git_commit, s.data_hash, s.version, s.source,
-  foldwise.queryable(s.experiment) AS experiment, foldwise.queryable(s.summary) AS summary,
+  foldwise.queryable(s.experiment) AS experiment, foldwise.queryable(s.conclusion) AS conclusion,
   s.created_at, s.last_run_at, s.ended_at
 FROM foldwise.sweep s
 LEFT JOIN LATERAL (
@@ -195,4 +199,4 @@ JOIN foldwise.blob b USING (hash);
 
 CREATE VIEW foldwise.workers AS
 WITH known AS (SELECT * FROM foldwise.worker)
-SELECT host, pid, slots, busy, load, version, note, started_at, seen_at FROM known;
+SELECT host, pid, threads, busy, load, version, note, started_at, seen_at FROM known;

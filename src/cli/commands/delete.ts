@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { countEnded } from '../../store/sweeps/sweep.ts'
 import { remove } from '../../sweep/cancel.ts'
 import { print } from '../terminal/output.ts'
 
@@ -7,6 +8,6 @@ export default function (command: Command): void {
     .argument('<name>', 'NAME for the sweep last run, or NAME@N')
     .action(async (name: string) => {
       const { sweep, trials } = await remove(name, command.optsWithGlobals())
-      print([`deleted ${sweep} (trials: ${trials.complete + trials.pruned + trials.failed})`])
+      print([`deleted ${sweep} (trials: ${countEnded(trials)})`])
     })
 }

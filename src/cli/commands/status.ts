@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { durationText } from '../../base/figures.ts'
 import { NoStoreError } from '../../store/errors.ts'
+import { countEnded } from '../../store/sweeps/sweep.ts'
 import { type Status, type SweepStatus, status, type WorkerEntry } from '../../sweep/status.ts'
 import { formatOption, jsonOption } from '../options.ts'
 import { grid, sections } from '../terminal/grid.ts'
@@ -32,7 +33,7 @@ function sweepGrid(sweeps: readonly SweepStatus[]): Line[] {
       [
         sweep,
         state,
-        `${trials.complete + trials.pruned + trials.failed}/${wanted}`,
+        `${countEnded(trials)}/${wanted}`,
         trials.failed,
         pending,
         queue?.waiting,

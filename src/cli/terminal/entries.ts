@@ -1,4 +1,5 @@
 import { figure } from '../../base/figures.ts'
+import { countEnded } from '../../store/sweeps/sweep.ts'
 import type { SweepEntry } from '../../sweep/summary.ts'
 import { grid } from './grid.ts'
 import type { Line } from './output.ts'
@@ -11,7 +12,7 @@ export function entryGrid(entries: readonly SweepEntry[]): Line[] {
     entries.map((entry) => [
       entry.sweep,
       entry.state,
-      `${entry.trials.complete + entry.trials.pruned + entry.trials.failed}/${entry.wanted}`,
+      `${countEnded(entry.trials)}/${entry.wanted}`,
       entry.objective,
       figure(entry.best_value),
       entry.outcome ?? '',

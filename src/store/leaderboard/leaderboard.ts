@@ -1,4 +1,4 @@
-import type { Direction } from '../../search/space.ts'
+import type { Direction, Value } from '../../search/space.ts'
 import type { Store } from '../store.ts'
 import { type EndedRow, type EndedTrial, toEndedTrial } from '../trials/trial.ts'
 import { compileWhere } from './compile-where.ts'
@@ -25,6 +25,8 @@ export interface Statement {
 
 /** How many of each sweep's leaders a filter is tried on before the whole sweep is scanned. */
 const LEADERS = 5000
+/** The order of the indexes on `score`. */
+const RANKED = 'ORDER BY tier, loss, number'
 
 /**
  * The ended trials of some sweeps, best first: complete ones that break no constraint, then those
@@ -74,9 +76,10 @@ export async function countTrials(
 /** The SQL of a leaderboard; with `leaders`, of one that looks only at so many of the best trials. */
 export function leaderboardStatement(
   sweeps: readonly RankedSweep[],
-  { top, offset = 0, by, where, per = [], folds }: LeaderboardQuery,
+  query: LeaderboardQuery,
   leaders?: number,
 ): Statement {
+  const { top, offset = 0, by, where, per = [], folds } = query
   const parameters = new Parameters()
   const fields = new Fields(sweeps, parameters)
   const filters = where?.trim() ? [compileWhere(where, fields)] : []
@@ -95,9 +98,8 @@ export function leaderboardStatement(
   ]
 
   // Each sweep is ranked apart, which its stretch of the index can do without sorting.
-  const ranked = sweeps.map(({ id }) => {
-    const all = `SELECT * FROM foldwise.score WHERE sweep_id = ${parameters.add(id, 'integer')}`
-    const rows = leaders ? `${all} ORDER BY tier, loss, number ${limit(leaders)}` : all
+  const ranked = sweeps.map((sweep) => {
+    const rows = contendersOf(sweep, query, parameters, leaders)
     const kept = `SELECT sweep_id, number, ${columns} FROM (${rows}) s WHERE ${filters.join(' AND ') || 'true'}`
     if (groups.length > 0 || top === undefined) return kept
     return `(${kept} ORDER BY ${order} ${limit(offset + top)})`
@@ -116,6 +118,29 @@ export function leaderboardStatement(
     ) shown
     ORDER BY ${order}`
   return { text, values: parameters.values }
+}
+
+/** The SQL for those of a sweep's scores that could be shown, as few as an index can tell. */
+function contendersOf(
+  sweep: RankedSweep,
+  { by, where, per = [] }: LeaderboardQuery,
+  parameters: Parameters,
+  leaders?: number,
+): string {
+  const all = `SELECT * FROM foldwise.score WHERE sweep_id = ${parameters.add(sweep.id, 'integer')}`
+  if (leaders) return `${all} ${RANKED} LIMIT ${leaders}`
+  const models = per.length === 1 && per[0] === 'model' && !by && !where && modelsOf(sweep)
+  if (!models) return all
+  return `SELECT best.* FROM unnest(${parameters.add(models, 'text[]')}) model,
+    LATERAL (${all} AND params ->> 'model' = model ${RANKED} LIMIT 1) best`
+}
+
+/** The values of `model`, unless the user's own code has made it something other than plain names. */
+function modelsOf({ space }: RankedSweep): readonly Value[] | undefined {
+  const { distribution } = space.find(({ name }) => name === 'model') ?? {}
+  const choices = distribution && 'choice' in distribution ? distribution.choice : undefined
+  const isName = (choice: Value): boolean => typeof choice === 'string' && /^\w+$/.test(choice)
+  return choices?.every(isName) ? choices : undefined
 }
 
 /** Unlike a join, this is always one probe of an index for each trial that is shown. */

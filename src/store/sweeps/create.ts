@@ -1,7 +1,7 @@
 import { LeaseLostError } from '../errors.ts'
 import type { Prisma } from '../generated/client.ts'
 import type { Store } from '../store.ts'
-import { storable } from '../text.ts'
+import { jsonOrNull, storable } from '../text.ts'
 import { annotateSweep } from './annotate.ts'
 import type { Lease } from './lease.ts'
 import { readSweeps } from './read.ts'
@@ -68,13 +68,22 @@ export async function reviseSweep(
 }
 
 type Revisable =
-  'source' | 'experiment' | 'setup' | 'folder' | 'version' | 'space' | 'wanted' | 'commit'
+  | 'source'
+  | 'experiment'
+  | 'setup'
+  | 'startingTrials'
+  | 'folder'
+  | 'version'
+  | 'space'
+  | 'wanted'
+  | 'commit'
 
 function revisable(definition: SweepDefinition): Pick<Prisma.SweepCreateManyInput, Revisable> {
   return {
     source: storable(definition.source),
     experiment: JSON.stringify(definition.experiment),
     setup: JSON.stringify(definition.setup),
+    startingTrials: jsonOrNull(definition.startingTrials),
     folder: definition.folder,
     version: definition.version,
     space: JSON.stringify(definition.space),

@@ -3,7 +3,7 @@ import { LeaseLostError } from '../errors.ts'
 import type { Store } from '../store.ts'
 import { jsonOrNull, storable } from '../text.ts'
 import { type Holder, isDead, thisProcess } from './holder.ts'
-import type { SweepState } from './sweep.ts'
+import type { Conclusion, SweepState } from './sweep.ts'
 
 /** The right to coordinate a sweep. A write with any number but the latest is refused. */
 export interface Lease {
@@ -76,24 +76,24 @@ export async function renewLease(
 export interface Ending {
   readonly state: Exclude<SweepState, 'running'>
   readonly reason?: string
-  /** Plain JSON. Left out, an earlier summary stays, unless results have come since. */
-  readonly summary?: unknown
+  /** Left out, an earlier conclusion stays, unless results have come since. */
+  readonly conclusion?: Conclusion
 }
 
 /** Ends a run: records how, and frees the lease. */
 export async function releaseLease(store: Store, lease: Lease, ending: Ending): Promise<void> {
-  const { state, reason, summary } = ending
+  const { state, reason, conclusion } = ending
   const released = await store.query(
     `WITH released AS (
        UPDATE foldwise.sweep SET
-         state = $3, reason = $4, summary = coalesce($5, summary),
+         state = $3, reason = $4, conclusion = coalesce($5, conclusion),
          lease_holder = NULL, lease_expires_at = NULL, ended_at = now()
        WHERE id = $1 AND lease_number = $2 RETURNING id
      ), cleared AS (
        DELETE FROM foldwise.progress WHERE sweep_id IN (SELECT id FROM released)
      )
      SELECT FROM released`,
-    [lease.sweepId, lease.number, state, reason && storable(reason), jsonOrNull(summary)],
+    [lease.sweepId, lease.number, state, reason && storable(reason), jsonOrNull(conclusion)],
   )
   if (released.length === 0) throw new LeaseLostError()
 }

@@ -53,7 +53,7 @@ const SAVE = `
     complete = s.complete + added.complete,
     pruned = s.pruned + added.pruned,
     failed = s.failed + added.failed,
-    summary = CASE WHEN added.total = 0 THEN summary END,
+    conclusion = CASE WHEN added.total = 0 THEN conclusion END,
     metric_names = metric_names || ARRAY(SELECT n FROM unnest($15::text[]) n WHERE n <> ALL (metric_names))
   FROM held, (
     SELECT count(*) AS total,

@@ -1,4 +1,5 @@
 import { figure } from '../../base/figures.ts'
+import { countEnded } from '../../store/sweeps/sweep.ts'
 import type { SweepEntry } from '../../sweep/summary.ts'
 
 /** A field by a name of the user's, which may well be `constructor`. */
@@ -40,11 +41,7 @@ export function shortened(text: string, most: number): string {
   ).join('')
 }
 
-export function endedOf({ trials }: Pick<SweepEntry, 'trials'>): number {
-  return trials.complete + trials.pruned + trials.failed
-}
-
 /** Changes whenever anything that is drawn from a sweep's trials may have. */
 export function revisionOf(sweep: SweepEntry): string {
-  return [sweep.created_at, sweep.state, sweep.outcome, endedOf(sweep)].join()
+  return [sweep.created_at, sweep.state, sweep.outcome, countEnded(sweep.trials)].join()
 }

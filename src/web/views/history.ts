@@ -2,6 +2,7 @@ import { parameterImportance } from '../../search/importance.ts'
 import { paretoRanks } from '../../search/pareto.ts'
 import type { Store } from '../../store/store.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
+import { countEnded } from '../../store/sweeps/sweep.ts'
 import { listEndedTrials } from '../../store/trials/read.ts'
 import type { EndedTrial } from '../../store/trials/trial.ts'
 import type { History, Point } from '../api.ts'
@@ -18,7 +19,7 @@ export class HistoryReader {
   #latest?: { readonly ended: number; readonly history: Promise<History> }
 
   async read(store: Store, sweep: Sweep, from = 0): Promise<History> {
-    const ended = sweep.counts.complete + sweep.counts.pruned + sweep.counts.failed
+    const ended = countEnded(sweep.counts)
     if (this.#latest?.ended !== ended) {
       this.#latest = { ended, history: this.#update(store, sweep) }
     }

@@ -9,7 +9,7 @@ import type { SweepView } from '../api.ts'
 
 export async function sweepViewOf(store: Store, sweep: Sweep): Promise<SweepView> {
   const { objectives, metricNames, source, space } = sweep
-  const experiment = sweep.experiment as Experiment
+  const { experiment } = sweep
   const others = metricNames
     .filter((name) => objectives.every((objective) => objective.name !== name))
     .map((name) => ({ name, direction: (findMetric(name) ?? objectives[0]).direction }))

@@ -2,7 +2,6 @@ import { LRUCache } from 'lru-cache'
 import { InputError } from '../../base/input-error.ts'
 import { range } from '../../base/rows.ts'
 import type { Artifact } from '../../evaluate/problem.ts'
-import type { Experiment } from '../../experiment/experiment.ts'
 import type { TrialProgress } from '../../queue/queue.ts'
 import { Threads } from '../../queue/threads.ts'
 import { getArtifact, listArtifacts } from '../../store/blobs/artifacts.ts'
@@ -11,10 +10,10 @@ import type { Store } from '../../store/store.ts'
 import { findSweep, listSweeps } from '../../store/sweeps/read.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
 import { readProgress } from '../../store/trials/progress.ts'
-import { listWorkers } from '../../store/workers.ts'
 import { forecastOf } from '../../sweep/forecast.ts'
 import { rankTrials } from '../../sweep/ranking.ts'
 import { artifactsOf } from '../../sweep/reopen.ts'
+import { workerEntries } from '../../sweep/status.ts'
 import { entryOf } from '../../sweep/summary.ts'
 import { storedTrial, trialDetails } from '../../sweep/trial-details.ts'
 import type { Answer, OfTrial, Query, SweepView } from '../api.ts'
@@ -45,18 +44,13 @@ export class Viewer {
     return (await listSweeps(this.store)).map(entryOf)
   }
 
-  async workers(): Promise<Answer<'workers'>> {
-    const workers = await listWorkers(this.store)
-    return workers.map(({ id: _id, seenAt: _seenAt, startedAt, silentSeconds, ...worker }) => ({
-      ...worker,
-      started_at: startedAt.toISOString(),
-      silent_seconds: silentSeconds,
-    }))
+  workers(): Promise<Answer<'workers'>> {
+    return workerEntries(this.store)
   }
 
   async sweep(query: Query<'sweep'>): Promise<Answer<'sweep'>> {
     const sweep = await findSweep(this.store, query.sweep)
-    const revision = JSON.stringify([entryOf(sweep), sweep.summary])
+    const revision = JSON.stringify([entryOf(sweep), sweep.conclusion])
     return once(this.#sweeps, revision, () => sweepViewOf(this.store, sweep))
   }
 
@@ -99,7 +93,7 @@ export class Viewer {
     const stored = await listArtifacts(this.store, sweep.id, query.trial)
     const load = (): Promise<Artifact[]> =>
       artifactsOf(this.store, sweep, query.trial, this.#threads)
-    const experiment = sweep.experiment as Experiment
+    const { experiment } = sweep
     const key = keyOf(sweep, query.trial)
     if (stored.length > 0) {
       // Read by name, since `artifactsOf` would compute whatever a run has removed meanwhile.

@@ -101,17 +101,20 @@ export function leaderboardContract(store: () => Store) {
     expect(await numbers({ where: 'accuracy < 1001', top: 2 }, large)).toEqual([1000, 999])
   })
 
-  test('the top 20 are read from the index, and no step touches more rows', async () => {
+  test.each([
+    ['the top 20 are', { top: 20 }, 'score_rank', 20],
+    ['the best of each model is', { per: ['model'] }, 'score_model_rank', 2],
+  ])('%s read from an index, and no step touches more rows', async (_, query, index, rows) => {
     type Step = { 'Actual Rows': number; 'Index Name'?: string; Plans?: Step[] }
     const steps = (step: Step): Step[] => [step, ...(step.Plans ?? []).flatMap(steps)]
-    const { text, values } = leaderboardStatement([large], { top: 20 })
+    const { text, values } = leaderboardStatement([large], query)
     const [plan] = await store().query<{ 'QUERY PLAN': [{ Plan: Step }] }>(
       `EXPLAIN (ANALYZE, FORMAT JSON) ${text}`,
       values,
     )
     const all = steps(plan['QUERY PLAN'][0].Plan)
     const indexes = all.flatMap((step) => step['Index Name'] ?? [])
-    expect(indexes.sort()).toEqual(['result_pkey', 'score_rank', 'trial_pkey'])
-    expect(Math.max(...all.map((step) => step['Actual Rows']))).toBe(20)
+    expect(indexes.sort()).toEqual(['result_pkey', index, 'trial_pkey'])
+    expect(Math.max(...all.map((step) => step['Actual Rows']))).toBe(rows)
   })
 }

@@ -93,17 +93,17 @@ export function leaseContract(store: () => Store) {
     expect(await renewLease(store(), lease)).toBe('lost')
   })
 
-  test('the summary of a finished sweep stays until another result comes', async () => {
+  test('the conclusion of a finished sweep stays until another result comes', async () => {
     const { sweep, lease } = await runningSweep(store())
-    const summary = { verdict: AWKWARD }
-    await releaseLease(store(), lease, { state: 'finished', reason: 'target', summary })
+    const conclusion = { verdict: AWKWARD }
+    await releaseLease(store(), lease, { state: 'finished', reason: 'target', conclusion })
     expect(await cancelSweep(store(), sweep.id)).toBe(false)
     expect(await getSweep(store(), sweep.id)).toMatchObject({ state: 'finished', reason: 'target' })
 
     const { lease: next = lease } = await acquireLease(store(), sweep.id)
     await saveTrials(store(), next, { proposals: [{ number: 0, params: {} }] })
-    expect((await getSweep(store(), sweep.id))?.summary).toEqual(summary)
+    expect((await getSweep(store(), sweep.id))?.conclusion).toEqual(conclusion)
     await saveTrials(store(), next, { results: [{ number: 0, result: result(1) }] })
-    expect((await getSweep(store(), sweep.id))?.summary).toBeUndefined()
+    expect((await getSweep(store(), sweep.id))?.conclusion).toBeUndefined()
   })
 }

@@ -20,7 +20,7 @@ export function recordContract(store: () => Store) {
   })
 
   test("a worker's last heartbeat is listed until it leaves or a day has passed", async () => {
-    const beat = { id: 'w', host: 'h', pid: 1, slots: 4, busy: 0, load: 0.5, version: '0.1.0' }
+    const beat = { id: 'w', host: 'h', pid: 1, threads: 4, busy: 0, load: 0.5, version: '0.1.0' }
     await recordHeartbeat(store(), { ...beat, id: 'gone' })
     await store().query(`UPDATE foldwise.worker SET seen_at = now() - interval '25 hours'`)
     expect((await listWorkers(store()))[0].silentSeconds / 3600).toBeCloseTo(25, 1)

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact'
 import { durationText } from '../../../base/figures.ts'
-import type { WorkerView } from '../../api.ts'
+import type { WorkerEntry } from '../../../sweep/status.ts'
 import { moment } from '../format.ts'
 import { Badge } from '../parts/badge.tsx'
 import { Heading, Table } from '../parts/layout.tsx'
 import { Await, Empty } from '../parts/states.tsx'
 import { useView } from '../use-view.ts'
 
-const COLUMNS = ['Worker', 'State', 'Busy slots', 'Load', 'Last seen', 'Started', 'Version']
+const COLUMNS = ['Worker', 'State', 'Busy threads', 'Load', 'Last seen', 'Started', 'Version']
 
 export function WorkersPage(): VNode {
   const view = useView('workers', {}, { poll: true })
@@ -48,8 +48,8 @@ export function WorkersPage(): VNode {
   )
 }
 
-function Row({ worker }: { worker: WorkerView }): VNode {
-  const { host, pid, busy, slots, note, silent_seconds: silence } = worker
+function Row({ worker }: { worker: WorkerEntry }): VNode {
+  const { host, pid, busy, threads, note, silent_seconds: silence } = worker
   return (
     <tr>
       <th scope="row">
@@ -57,10 +57,10 @@ function Row({ worker }: { worker: WorkerView }): VNode {
         {note && <p class="quiet wraps">{note}</p>}
       </th>
       <td>
-        <Badge state={worker.silent ? 'silent' : busy > 0 ? 'busy' : 'idle'} />
+        <Badge state={worker.state === 'silent' ? 'silent' : busy > 0 ? 'busy' : 'idle'} />
       </td>
       <td>
-        {busy} of {slots}
+        {busy} of {threads}
       </td>
       <td>{worker.load.toFixed(1)}</td>
       <td>{durationText(Math.round(silence))} ago</td>

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact'
+import { countEnded } from '../../../store/sweeps/sweep.ts'
 import type { SweepEntry } from '../../../sweep/summary.ts'
-import { count, counted, endedOf } from '../format.ts'
+import { count, counted } from '../format.ts'
 
 export function Progress({ sweep }: { sweep: SweepEntry }): VNode {
   const { trials, wanted } = sweep
-  const ended = endedOf(sweep)
+  const ended = countEnded(sweep.trials)
   const kinds = ['complete', 'pruned', 'failed'] as const
   const words = [
     `${ended < wanted ? `${count(ended)} of ` : ''}${counted(Math.max(ended, wanted), 'trial')}`,

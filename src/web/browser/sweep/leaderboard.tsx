@@ -1,8 +1,9 @@
 import type { VNode } from 'preact'
 import type { Direction } from '../../../search/space.ts'
+import { countEnded } from '../../../store/sweeps/sweep.ts'
 import type { SweepView } from '../../api.ts'
 import { type Address, changeQuery } from '../address.ts'
-import { count, endedOf, revisionOf } from '../format.ts'
+import { count, revisionOf } from '../format.ts'
 import { Choice } from '../parts/choice.tsx'
 import { Section } from '../parts/layout.tsx'
 import { Await, Empty } from '../parts/states.tsx'
@@ -67,7 +68,7 @@ export function Leaderboard({
                     '± standard error · ≈ the folds cannot tell it from the best'}
                   {report &&
                     !where &&
-                    total < endedOf(sweep) &&
+                    total < countEnded(sweep.trials) &&
                     ` This report holds the best ${count(total)} trials.`}
                 </span>
                 <Pager page={page} total={total} />

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact'
 import { figure, paramsText } from '../../../base/figures.ts'
+import { countEnded } from '../../../store/sweeps/sweep.ts'
 import type { SweepView } from '../../api.ts'
 import { trialHref } from '../address.ts'
 import { Interval } from '../charts/interval.tsx'
-import { counted, endedOf } from '../format.ts'
+import { counted } from '../format.ts'
 import { toneOf } from '../parts/badge.tsx'
 import { headlineMetrics, Scores } from '../parts/scores.tsx'
 
@@ -62,7 +63,7 @@ function standingOf({ best, has_data, objective, state }: SweepView): string {
 
 function explanationOf(sweep: SweepView): string {
   if (!sweep.best) {
-    if (endedOf(sweep) === 0) return 'No trial has ended.'
+    if (countEnded(sweep.trials) === 0) return 'No trial has ended.'
     return sweep.trials.complete > 0
       ? 'Every complete trial breaks a constraint.'
       : 'No trial has come to its end. The leaderboard says why.'
