@@ -63,12 +63,17 @@ export function blocksOf(returns: Float64Array): ReturnBlocks {
   return { count, sum: total, sumOfSquares }
 }
 
+/** The fall from a peak, as a share of it. One share can lose more than it cost, which is ruin too. */
+export function drawdown(peak: number, equity: number): number {
+  return Math.min(1, 1 - equity / peak)
+}
+
 function maxDrawdown(equity: Float64Array): number {
   let peak = 1
   let deepest = 0
   for (let at = 0; at < equity.length; at++) {
     peak = Math.max(peak, equity[at])
-    deepest = Math.max(deepest, 1 - equity[at] / peak)
+    deepest = Math.max(deepest, drawdown(peak, equity[at]))
   }
   return deepest
 }

@@ -1,6 +1,6 @@
 import { oncePer } from '../base/once-per.ts'
 import type { Rows } from '../base/rows.ts'
-import type { Dataset, Timeline } from '../data/dataset.ts'
+import { type Dataset, hasLabel, type Timeline } from '../data/dataset.ts'
 import { seriesOfBars } from '../evaluate/baselines.ts'
 import type { Market } from './market.ts'
 
@@ -16,7 +16,7 @@ export interface Schedule {
   readonly bar: Int32Array
   /** The bar at which the order fills. */
   readonly entry: Int32Array
-  /** The bar at which its horizon ends. It equals `entry` if the order comes too late to fill. */
+  /** The bar at which its horizon, or else its series, ends. It equals `entry` if the order comes too late to fill. */
   readonly expiry: Int32Array
   /** The next order of the same series, or -1. */
   readonly successor: Int32Array
@@ -46,17 +46,21 @@ function makeSchedule(dataset: Dataset, market: Market, rows: Rows, delay: numbe
   for (let order = 0; order < orders; order++) {
     const row = rows[firstRow[order]]
     bar[order] = dataset.bar[row]
-    expiry[order] = Math.max(bar[order], dataset.target.ahead?.end[row] ?? next[bar[order]])
-    lastPeriod = Math.max(lastPeriod, period[expiry[order]])
+    expiry[order] = dataset.target.ahead?.end[row] ?? next[bar[order]]
+    if (hasLabel(dataset.target, row))
+      lastPeriod = Math.max(lastPeriod, period[Math.max(bar[order], expiry[order])])
   }
 
-  // No delay carries a position past the last label, or the search would see the holdout's prices.
+  // Nothing carries a position past the last label, or the search would see the holdout's prices.
+  const isLast = (at: number): boolean => next[at] < 0 || period[next[at]] > lastPeriod
   const fill = (ordered: number): number => {
     let at = ordered
-    for (let waited = 0; waited < delay || !tradable[at]; waited++) {
-      if (next[at] < 0 || period[next[at]] > lastPeriod) break
-      at = next[at]
-    }
+    for (let waited = 0; (waited < delay || !tradable[at]) && !isLast(at); waited++) at = next[at]
+    return at
+  }
+  const lastBarFrom = (start: number): number => {
+    let at = start
+    while (!isLast(at)) at = next[at]
     return at
   }
   const timeline = dataset.timeline as Timeline
@@ -66,7 +70,8 @@ function makeSchedule(dataset: Dataset, market: Market, rows: Rows, delay: numbe
   const successor = new Int32Array(orders).fill(-1)
   for (let order = 0; order < orders; order++) {
     entry[order] = fill(bar[order])
-    expiry[order] = fill(expiry[order])
+    const cutShort = expiry[order] < 0 || period[expiry[order]] > lastPeriod
+    expiry[order] = cutShort ? lastBarFrom(bar[order]) : fill(expiry[order])
     const series = seriesOfBar[bar[order]]
     if (latest[series] >= 0) successor[latest[series]] = order
     latest[series] = order

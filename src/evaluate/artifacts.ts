@@ -1,5 +1,6 @@
 import { always } from '../backtest/baselines.ts'
 import { equityCurve, type Simulation, simulate } from '../backtest/simulate.ts'
+import { labelledOf } from '../backtest/traded-rows.ts'
 import { pack } from '../base/pack.ts'
 import { gather, range } from '../base/rows.ts'
 import { concatTables } from '../data/concat.ts'
@@ -22,7 +23,8 @@ export function tableArtifacts(tables: Readonly<Record<string, Table | undefined
 /** Predictions beside the actual labels, one repeat below the other. */
 export function predictionTable(scoring: TableScoring, repeats: readonly Predicted[]): Table {
   const { dataset } = scoring
-  const tables = repeats.map(({ rows, predictions }, repeat) =>
+  const scored = repeats.map((repeat) => labelledOf(dataset.target, repeat))
+  const tables = scored.map(({ rows, predictions }, repeat) =>
     tableOf([
       ...(repeats.length > 1
         ? [numbers('repeat', new Float64Array(rows.length).fill(repeat))]

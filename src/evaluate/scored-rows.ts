@@ -11,17 +11,9 @@ import { extremesOf } from '../experiment/template.ts'
  * whole search space. Every trial is scored on these, so that a short window gains no easy rows.
  */
 export function scoredRows(experiment: TableExperiment, dataset: Dataset, catalog: Catalog): Rows {
-  const lookbacks = Object.entries(experiment.features).flatMap(([name, { params }]) =>
-    extremesOf(params).map((values) => {
-      const set = chosenSet(experiment, catalog, name, values)
-      return { name, bars: set.featureSet.lookback?.(set.params) ?? 0 }
-    }),
-  )
-  const [longest] = lookbacks.sort((a, b) => b.bars - a.bars)
-  const rows = rowsWithHistory(dataset, longest?.bars ?? 0).filter((row) =>
-    hasLabel(dataset.target, row),
-  )
-  if (rows.length === 0 && longest?.bars > 0) {
+  const longest = longestLookback(experiment, catalog)
+  const rows = rowsWithHistory(dataset, longest.bars).filter((row) => hasLabel(dataset.target, row))
+  if (rows.length === 0 && longest.bars > 0) {
     throw new InputError(
       `${longest.name} looks back up to ${longest.bars} bars, which leaves no row of ${dataset.table.source} to learn from; shorten it`,
       ['features', longest.name],
@@ -30,10 +22,33 @@ export function scoredRows(experiment: TableExperiment, dataset: Dataset, catalo
   return rows
 }
 
+/** The rows that lack nothing but a label to be scored. */
+export function unlabelledRows(
+  experiment: TableExperiment,
+  dataset: Dataset,
+  catalog: Catalog,
+): Rows {
+  const { bars } = longestLookback(experiment, catalog)
+  return rowsWithHistory(dataset, bars).filter((row) => !hasLabel(dataset.target, row))
+}
+
 /** The rows with at least `lookback` earlier bars in their own series. */
 export function rowsWithHistory({ table, timeline, bar }: Dataset, lookback: number): Rows {
   const early = new Uint8Array(table.rows)
   for (const bars of timeline?.series ?? [])
     for (const at of bars.subarray(0, lookback)) early[at] = 1
   return range(0, bar.length).filter((row) => !early[bar[row]])
+}
+
+function longestLookback(
+  experiment: TableExperiment,
+  catalog: Catalog,
+): { name: string; bars: number } {
+  const lookbacks = Object.entries(experiment.features).flatMap(([name, { params }]) =>
+    extremesOf(params).map((values) => {
+      const set = chosenSet(experiment, catalog, name, values)
+      return { name, bars: set.featureSet.lookback?.(set.params) ?? 0 }
+    }),
+  )
+  return lookbacks.sort((a, b) => b.bars - a.bars)[0] ?? { name: '', bars: 0 }
 }

@@ -1,4 +1,5 @@
 import { simulate } from '../backtest/simulate.ts'
+import { labelledOf, tradedPlanOf } from '../backtest/traded-rows.ts'
 import { backtestTrial, type TrialBacktest } from '../backtest/trial.ts'
 import { Cache } from '../base/cache.ts'
 import { oncePer } from '../base/once-per.ts'
@@ -23,7 +24,7 @@ import { defaultObjective, metricsFor, objectiveMetric } from './metrics/registr
 import { scoreFold } from './metrics/score.ts'
 import type { FoldContext, FoldResult, Problem, Trial } from './problem.ts'
 import type { Metrics } from './result.ts'
-import { scoredRows } from './scored-rows.ts'
+import { scoredRows, unlabelledRows } from './scored-rows.ts'
 import { holdBack, planFolds } from './splits/plan.ts'
 import { type FoldOverlap, overlapOf } from './standard-error.ts'
 
@@ -44,6 +45,8 @@ export class TableProblem implements Problem {
   readonly objectives: readonly Objective[]
   readonly space: Space
   readonly plan: FoldPlan
+  /** The rows that are predicted: those of `plan`, and with a backtest the unlabelled ones among them. */
+  readonly tradedPlan: FoldPlan
   readonly folds: number
   readonly overlap: FoldOverlap
   readonly metricNames: readonly string[]
@@ -71,6 +74,9 @@ export class TableProblem implements Problem {
     this.space = spaceOf(experiment, catalog)
     const rows = scoredRows(experiment, dataset, catalog)
     this.plan = planFolds(dataset, rows, experiment.validation, experiment.seed)
+    this.tradedPlan = experiment.backtest
+      ? tradedPlanOf(dataset, this.plan, unlabelledRows(experiment, dataset, catalog))
+      : this.plan
     this.folds = this.plan.folds.length
     this.overlap = overlapOf(this.plan)
   }
@@ -98,7 +104,7 @@ export class TableProblem implements Problem {
   }
 
   runFold(trial: Trial, fold: number, { report }: FoldContext): FoldResult {
-    const { train, test } = this.plan.folds[fold]
+    const { train, test } = this.tradedPlan.folds[fold]
     const fitted = this.fit(trial, { rows: train, key: `fold ${fold}` }, report)
     // Not even a model that learns as it goes may see the holdout's labels during the search.
     if (fitted.model.sequential) this.#searchPast ??= pastOf(this.dataset, this.plan.holdout?.test)
@@ -108,8 +114,11 @@ export class TableProblem implements Problem {
 
   score(params: Params, rows: Rows, predictions: Float64Array): Metrics {
     const { backtest, ...scoring } = this.scoring(params)
+    const scored = backtest
+      ? labelledOf(this.dataset.target, { rows, predictions })
+      : { rows, predictions }
     return {
-      ...scoreFold(scoring, rows, predictions),
+      ...scoreFold(scoring, scored.rows, scored.predictions),
       ...(backtest && simulate({ ...scoring, backtest }, rows, predictions).metrics),
     }
   }
@@ -117,7 +126,7 @@ export class TableProblem implements Problem {
   pool(params: Params, folds: readonly FoldResult[]): TrialBacktest | undefined {
     const { backtest, ...scoring } = this.scoring(params)
     const predictions = folds.map((fold) => fold.predictions as Float64Array)
-    return backtest && backtestTrial({ ...scoring, backtest }, this.plan, predictions)
+    return backtest && backtestTrial({ ...scoring, backtest }, this.tradedPlan, predictions)
   }
 
   /** Every set switched on, at the top of its ranges and the last of its choices. */

@@ -42,34 +42,35 @@ export interface Judged {
 
 /** What the simple rules score on the folds of the search. */
 export function searchBaselines(problem: TableProblem): Baselines {
-  return baselinesOn(problem, problem.plan.folds, pooledRows(problem.plan))
+  return baselinesOn(problem, problem.plan.folds, pooledRows(problem.tradedPlan))
 }
 
 /** Refits a sweep's winner on the search rows, and scores it once on the holdout. */
 export function judge(problem: TableProblem, { trial, outOfFold, looks, trials }: Case): Judged {
-  const { plan, dataset, objectives } = problem
+  const { plan, tradedPlan, dataset, objectives } = problem
   const train = plan.holdout ? { rows: plan.holdout.train, key: 'search' } : allRows(problem)
   const fitted = problem.fit(trial, train)
-  const predictions = plan.holdout && predict(fitted, plan.holdout.test, pastOf(dataset))
+  const rows = tradedPlan.holdout?.test
+  const predictions = rows && predict(fitted, rows, pastOf(dataset))
   const scoring = problem.scoring(trial.params)
   const verdict = verdictOf({
     scoring,
     plan,
+    tradedPlan,
     objective: objectives[0].name,
     winner: { holdout: predictions, outOfFold, features: fitted.features },
     looks,
     trials,
   })
-  if (!plan.holdout || !predictions) return { verdict, artifacts: [] }
-  const { test } = plan.holdout
+  if (!plan.holdout || !rows || !predictions) return { verdict, artifacts: [] }
   const holdout = {
-    rows: test.length,
-    metrics: problem.score(trial.params, test, predictions),
-    baselines: withRival(baselinesOn(problem, [plan.holdout], [test]), verdict),
+    rows: plan.holdout.test.length,
+    metrics: problem.score(trial.params, rows, predictions),
+    baselines: withRival(baselinesOn(problem, [plan.holdout], [rows]), verdict),
   }
   const tables = {
-    holdout_predictions: predictionTable(scoring, [{ rows: test, predictions }]),
-    holdout_equity: equityTable(scoring, { rows: test, predictions }),
+    holdout_predictions: predictionTable(scoring, [{ rows, predictions }]),
+    holdout_equity: equityTable(scoring, { rows, predictions }),
   }
   return { holdout, verdict, artifacts: tableArtifacts(tables) }
 }
@@ -77,7 +78,7 @@ export function judge(problem: TableProblem, { trial, outOfFold, looks, trials }
 /** A trial's artifacts: its out-of-fold record, and its model refitted on all rows. */
 export function inspect(problem: TableProblem, { trial, outOfFold }: Scored): Artifact[] {
   const scoring = problem.scoring(trial.params)
-  const repeats = poolRepeats(problem.plan, outOfFold)
+  const repeats = poolRepeats(problem.tradedPlan, outOfFold)
   const fitted = problem.fit(trial, allRows(problem))
   const bytes = pack(portableOf(problem, trial, fitted))
   return [

@@ -1,8 +1,9 @@
 import type { Trading } from '../backtest/forecast.ts'
 import type { Backtest } from '../backtest/schema.ts'
+import { labelledOf } from '../backtest/traded-rows.ts'
 import type { Rows } from '../base/rows.ts'
 import type { Target } from '../data/dataset.ts'
-import type { FoldPlan } from '../evaluate/fold.ts'
+import type { Fold, FoldPlan } from '../evaluate/fold.ts'
 import type { Metric, Scoring } from '../evaluate/metrics/metric.ts'
 import { objectiveMetric } from '../evaluate/metrics/registry.ts'
 import { type Predicted, poolRepeats } from '../evaluate/splits/pool.ts'
@@ -24,11 +25,13 @@ export interface Evidence {
   /** With the winner's own decision threshold and backtest settings. */
   readonly scoring: Scoring & { readonly backtest?: Backtest }
   readonly plan: FoldPlan
+  /** With a backtest: the plan whose tests the winner predicted, unlabelled rows included. */
+  readonly tradedPlan?: FoldPlan
   readonly objective: string
   readonly winner: {
-    /** For `plan.holdout.test`, from a fit on `plan.holdout.train`. */
+    /** For the holdout's test rows, from a fit on its training rows. */
     readonly holdout?: Float64Array
-    /** For the test rows of each of `plan.folds`. */
+    /** For the test rows of each fold. */
     readonly outOfFold: readonly Float64Array[]
     readonly features: Matrix
   }
@@ -63,8 +66,8 @@ export interface Verdict extends Findings {
 
 /** Says whether a sweep's winner is better than luck. */
 export function verdictOf(evidence: Evidence): Verdict {
-  const { scoring, plan, winner, looks, trials } = evidence
-  const repeats = poolRepeats(plan, winner.outOfFold)
+  const { scoring, plan, tradedPlan = plan, winner, looks, trials } = evidence
+  const repeats = poolRepeats(tradedPlan, winner.outOfFold)
   const confidence = 1 - SIGNIFICANCE / Math.max(1, looks)
   const { outcome, ...judgement } = judge(evidence, repeats[0], confidence)
   const findings = {
@@ -81,21 +84,28 @@ export function verdictOf(evidence: Evidence): Verdict {
 }
 
 function judge(evidence: Evidence, outOfFold: Predicted, confidence: number): Judgement {
-  const { scoring, plan, objective, winner } = evidence
+  const { scoring, plan, tradedPlan = plan, objective, winner } = evidence
+  const { target } = scoring.dataset
   const undecided = { outcome: 'inconclusive', metric: objective } as const
   if (!plan.holdout || !winner.holdout) return { ...undecided, reason: 'there is no holdout' }
 
-  const rows = plan.holdout.test
+  const holdout = { rows: (tradedPlan.holdout as Fold).test, predictions: winner.holdout }
   const metric = objectiveMetric(objective, scoring)
   const contest = metric.score
-    ? predictionContest(scoring, plan, metric as Required<Metric>, winner.holdout, outOfFold)
-    : tradingContest(scoring as Trading, rows, objective, winner.holdout)
+    ? predictionContest(
+        scoring,
+        plan,
+        metric as Required<Metric>,
+        labelledOf(target, holdout).predictions,
+        labelledOf(target, outOfFold),
+      )
+    : tradingContest(scoring as Trading, holdout.rows, objective, holdout.predictions)
   const comparison = compare(contest, confidence)
   if (!comparison) return { ...undecided, reason: `${objective} is undefined on the holdout` }
 
   const { uncertainty } = comparison
   const standing = { ...undecided, metric: contest.metric, ...comparison.standing }
-  const shortage = shortageIn(scoring.dataset.target, rows)
+  const shortage = shortageIn(target, plan.holdout.test)
   if (shortage) return { ...standing, reason: shortage }
   if (!uncertainty) {
     return { ...standing, reason: 'the holdout has too few independent times, groups or rows' }

@@ -67,6 +67,13 @@ describe('one asset', () => {
     })
   })
 
+  test('a short share that loses more than it cost has a drawdown of 1', () => {
+    expect(run(priceDataset({ close: [10, 15, 40] }), [0, 0], { size: 'share' })).toMatchObject({
+      total_return: near(-3),
+      max_drawdown: 1,
+    })
+  })
+
   test('long only, confidence and a least move each stay out', () => {
     expect(run(single, [1, 0, 1, 0], { side: 'long_only' }).returns).toEqual(
       [0.1, 0, 0.2, 0].map(near),

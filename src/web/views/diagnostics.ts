@@ -1,3 +1,4 @@
+import { drawdown } from '../../backtest/performance.ts'
 import { range } from '../../base/rows.ts'
 import { columnOfKind, findColumn, type NumberColumn, type Table } from '../../data/table.ts'
 import type { Artifact } from '../../evaluate/problem.ts'
@@ -71,7 +72,7 @@ function drawdownOf(equity: Float64Array): Float64Array {
   let peak = -Infinity
   return equity.map((value) => {
     peak = Math.max(peak, value)
-    return value / peak - 1
+    return -drawdown(peak, value)
   })
 }
 
