@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs'
-import { build, type Metafile } from 'esbuild'
+import { build, type Metafile, type Plugin } from 'esbuild'
 import manifest from '../../package.json' with { type: 'json' }
 
 /** Every command loads these, and one bundled file loads several times faster than their trees. */
@@ -22,6 +22,15 @@ const ENTRY_POINTS = {
   'embedded-server': 'src/store/embedded/main.ts',
 }
 
+/** zod's other languages are half of it, and every thread would parse them. */
+const englishOnly: Plugin = {
+  name: 'english-only',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js'",
+    })),
+}
+
 /** Bundles the entry points into `dist/`, with lazily imported code in chunks of its own. */
 export async function bundle(): Promise<Metafile> {
   rmSync('dist/chunks', { recursive: true, force: true })
@@ -42,6 +51,7 @@ export async function bundle(): Promise<Metafile> {
     minifyWhitespace: true,
     // Node.js 20 has no navigator, and without one `pg` loads all of fetch to learn where it runs.
     define: { navigator: '{ "userAgent": "Node.js" }' },
+    plugins: [englishOnly],
     metafile: true,
     logLevel: 'warning',
   })

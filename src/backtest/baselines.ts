@@ -1,7 +1,6 @@
 import { Random } from '../base/random.ts'
 import type { Rows } from '../base/rows.ts'
-import { meanMetrics } from '../evaluate/metrics/score.ts'
-import type { Metrics } from '../evaluate/result.ts'
+import { type Metrics, meanMetrics } from '../evaluate/result.ts'
 import { type Forecast, fromMoves, type Trading } from './forecast.ts'
 import { exitOf, type Holding, type Schedule } from './schedule.ts'
 import { ruleOf, type Simulation, scheduleFor, trade } from './simulate.ts'

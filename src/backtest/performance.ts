@@ -1,6 +1,5 @@
 import { mean, sum, variance } from '../base/moments.ts'
-import { definedMetrics } from '../evaluate/metrics/score.ts'
-import type { Metrics, ReturnBlocks } from '../evaluate/result.ts'
+import { definedMetrics, type Metrics, type ReturnBlocks } from '../evaluate/result.ts'
 import type { Ledger } from './ledger.ts'
 import type { Backtest } from './schema.ts'
 

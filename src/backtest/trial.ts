@@ -1,7 +1,11 @@
 import { mean } from '../base/moments.ts'
 import type { FoldPlan } from '../evaluate/fold.ts'
-import { meanMetrics } from '../evaluate/metrics/score.ts'
-import type { Metrics, ReturnBlocks, TrialResult } from '../evaluate/result.ts'
+import {
+  type Metrics,
+  meanMetrics,
+  type ReturnBlocks,
+  type TrialResult,
+} from '../evaluate/result.ts'
 import { poolRepeats } from '../evaluate/splits/pool.ts'
 import type { Trading } from './forecast.ts'
 import { blocksOf } from './performance.ts'

@@ -1,5 +1,3 @@
-const ONE_WORD = new Uint32Array(1)
-
 /** A seeded generator: Doty-Humphrey's sfc32, which is the same on every platform. */
 export class Random {
   #a = 0x9e3779b9 | 0
@@ -17,28 +15,12 @@ export class Random {
   }
 
   uint32(): number {
-    return this.fill(ONE_WORD)[0]
-  }
-
-  /** The next words of the stream, all at once: the state then stays in registers. */
-  fill(words: Uint32Array): Uint32Array {
-    let a = this.#a
-    let b = this.#b
-    let c = this.#c
-    let counter = this.#counter
-    for (let at = 0; at < words.length; at++) {
-      const drawn = (a + b + counter) | 0
-      counter = (counter + 1) | 0
-      a = b ^ (b >>> 9)
-      b = (c + (c << 3)) | 0
-      c = (((c << 21) | (c >>> 11)) + drawn) | 0
-      words[at] = drawn
-    }
-    this.#a = a
-    this.#b = b
-    this.#c = c
-    this.#counter = counter
-    return words
+    const drawn = (this.#a + this.#b + this.#counter) | 0
+    this.#counter = (this.#counter + 1) | 0
+    this.#a = this.#b ^ (this.#b >>> 9)
+    this.#b = (this.#c + (this.#c << 3)) | 0
+    this.#c = (((this.#c << 21) | (this.#c >>> 11)) + drawn) | 0
+    return drawn >>> 0
   }
 
   /** Uniform on [0, 1). */

@@ -3,8 +3,8 @@ import { gather, type Rows } from '../base/rows.ts'
 import type { Dataset, Timeline } from '../data/dataset.ts'
 import type { Fold } from './fold.ts'
 import type { Scoring } from './metrics/metric.ts'
-import { meanMetrics, scoreFold } from './metrics/score.ts'
-import type { Metrics } from './result.ts'
+import { scoreFold } from './metrics/score.ts'
+import { type Metrics, meanMetrics } from './result.ts'
 
 /** Each baseline's metrics, as means over the same folds as a trial's. */
 export function scoreBaselines(scoring: Scoring, folds: readonly Fold[]): Record<string, Metrics> {

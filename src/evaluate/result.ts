@@ -1,3 +1,5 @@
+import { mean } from '../base/moments.ts'
+
 /** Values by metric name. A metric that is undefined on the rows at hand is left out. */
 export type Metrics = Readonly<Record<string, number>>
 
@@ -37,4 +39,20 @@ export interface TrialResult {
 /** A metric's score on each fold; NaN where it has none. */
 export function foldScores(folds: readonly Metrics[], metric: string): number[] {
   return folds.map((fold) => fold[metric] ?? Number.NaN)
+}
+
+/** The mean of each metric over the folds that have it. */
+export function meanMetrics(folds: readonly Metrics[]): Metrics {
+  const names = new Set<string>()
+  for (const fold of folds) for (const name in fold) names.add(name)
+  return definedMetrics([...names].map((name) => [name, mean(valuesOf(folds, name))]))
+}
+
+/** One metric's values, from the folds that have it. */
+export function valuesOf(folds: readonly Metrics[], name: string): number[] {
+  return folds.map((fold) => fold[name]).filter(Number.isFinite)
+}
+
+export function definedMetrics(scores: readonly (readonly [string, number])[]): Metrics {
+  return Object.fromEntries(scores.filter(([, value]) => Number.isFinite(value)))
 }

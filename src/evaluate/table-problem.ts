@@ -152,7 +152,7 @@ export class TableProblem implements Problem {
         target: dataset.target,
         rows: train.rows,
         weights: dataset.weights,
-        chronology: chronologyOf(dataset),
+        chronology: model.sequential ? chronologyOf(dataset) : undefined,
         key: `${features.key}|${train.key}`,
         cache,
         random: new Random(experiment.seed, trial.number, train.key),

@@ -3,9 +3,8 @@ import type { Experiment, Objective } from '../experiment/experiment.ts'
 import { shouldPrune } from '../search/pruning.ts'
 import type { Outcome, PruningReference } from '../search/search.ts'
 import { lossOf } from '../search/space.ts'
-import { meanMetrics } from './metrics/score.ts'
 import type { Artifact, FoldResult, Problem, Trial } from './problem.ts'
-import { foldScores, type Metrics, type TrialResult } from './result.ts'
+import { foldScores, type Metrics, meanMetrics, type TrialResult } from './result.ts'
 import { standardError } from './standard-error.ts'
 
 /** A trial, and what a worker needs to prune it alone. */

@@ -23,6 +23,7 @@ export interface Training {
   readonly rows: Rows
   /** Indexed by row, like the target. */
   readonly weights?: Float64Array
+  /** Given to a sequential model. */
   readonly chronology?: Chronology
   /** Names the features and the rows together: the prefix for whatever a model caches. */
   readonly key: string

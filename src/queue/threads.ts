@@ -42,10 +42,18 @@ export class Threads {
     watch.signal.addEventListener('abort', cancel)
     const trial = { number: job.number, params: job.params }
     const { signal } = stop
-    const compute = async (folds: readonly number[], thread: number): Promise<Batch> =>
-      problem.external
+    let timer: NodeJS.Timeout | undefined
+    const compute = async (folds: readonly number[], thread: Thread): Promise<Batch> => {
+      if (job.timeLimit !== undefined && !timer) {
+        // The thread may be a new one, whose start is not the trial's fault.
+        if (!problem.external) await thread.run(workload, 'open', undefined, { signal })
+        const late = new Error(`the trial passed its time limit of ${job.timeLimit / 1000} s`)
+        timer ??= setTimeout(() => stop.abort(late), Math.min(job.timeLimit, 2 ** 31 - 1)).unref()
+      }
+      return problem.external
         ? [await problem.runFold(trial, folds[0], { report: () => {}, signal })]
-        : this.#threads[thread].run(workload, 'folds', { trial, folds }, { ...watch, signal })
+        : thread.run(workload, 'folds', { trial, folds }, { ...watch, signal })
+    }
     const lane = this.#scheduler.add({
       folds: problem.folds,
       certain: job.reference ? 1 : problem.folds,
@@ -53,16 +61,13 @@ export class Threads {
       signal,
       compute: (folds, thread) => {
         const start = performance.now()
-        return compute(folds, thread).finally(() => watch.onWork?.(performance.now() - start))
+        return compute(folds, this.#threads[thread]).finally(() =>
+          watch.onWork?.(performance.now() - start),
+        )
       },
     })
-    let timer: NodeJS.Timeout | undefined
     try {
       await lane.started
-      if (job.timeLimit !== undefined) {
-        const late = new Error(`the trial passed its time limit of ${job.timeLimit / 1000} s`)
-        timer = setTimeout(() => stop.abort(late), Math.min(job.timeLimit, 2 ** 31 - 1))
-      }
       const finished = await runTrial(problem, job, lane.result)
       watch.signal.throwIfAborted()
       return finished

@@ -2,8 +2,13 @@ import type { Trading } from '../backtest/forecast.ts'
 import { BASIS_POINT } from '../backtest/ledger.ts'
 import { simulate } from '../backtest/simulate.ts'
 import { sum, variance } from '../base/moments.ts'
-import { definedMetrics, meanMetrics } from '../evaluate/metrics/score.ts'
-import type { Metrics, ReturnBlocks, TrialResult } from '../evaluate/result.ts'
+import {
+  definedMetrics,
+  type Metrics,
+  meanMetrics,
+  type ReturnBlocks,
+  type TrialResult,
+} from '../evaluate/result.ts'
 import type { Predicted } from '../evaluate/splits/pool.ts'
 import { deflatedSharpe, expectedMaximum, trackRecordOf } from './deflated-sharpe.ts'
 import { probabilityOfOverfitting, sharpeOfBlocks } from './overfitting.ts'

@@ -7,8 +7,9 @@ import {
   findMetric,
   objectiveMetric,
 } from '../../src/evaluate/metrics/registry.ts'
-import { meanMetrics, scoreFold } from '../../src/evaluate/metrics/score.ts'
+import { scoreFold } from '../../src/evaluate/metrics/score.ts'
 import { spreadOverRepeats } from '../../src/evaluate/metrics/spread.ts'
+import { meanMetrics } from '../../src/evaluate/result.ts'
 import { plainDataset, priceDataset, probabilities } from './datasets.ts'
 import sklearn from './fixtures/sklearn.json' with { type: 'json' }
 

@@ -10,9 +10,8 @@ import { importOwn } from '../../experiment/own-code.ts'
 import { dimensionsOf } from '../../experiment/space.ts'
 import { fill, type Template } from '../../experiment/template.ts'
 import type { Space } from '../../search/space.ts'
-import { definedMetrics } from '../metrics/score.ts'
 import type { Artifact, FoldContext, FoldResult, Problem, Trial } from '../problem.ts'
-import type { Metrics } from '../result.ts'
+import { definedMetrics, type Metrics } from '../result.ts'
 import { checkPlaceholders, runCommand } from './command.ts'
 
 /** What the user's own code is told besides its parameters. */

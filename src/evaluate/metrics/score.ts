@@ -1,6 +1,6 @@
 import { mean } from '../../base/moments.ts'
 import { gather, type Rows } from '../../base/rows.ts'
-import type { Metrics } from '../result.ts'
+import { definedMetrics, type Metrics } from '../result.ts'
 import { timesOf } from '../splits/by-time.ts'
 import { columnAt } from './column-at.ts'
 import type { Sample, Scoring } from './metric.ts'
@@ -44,21 +44,6 @@ export function samplesOf(scoring: Scoring, rows: Rows, predictions: Float64Arra
     predicted: columnAt(predictions, output, outputs.length),
     ...shared,
   }))
-}
-
-/** The mean of each metric over the folds that have it. */
-export function meanMetrics(folds: readonly Metrics[]): Metrics {
-  const names = new Set(folds.flatMap((fold) => Object.keys(fold)))
-  return definedMetrics([...names].map((name) => [name, mean(valuesOf(folds, name))]))
-}
-
-/** One metric's values, from the folds that have it. */
-export function valuesOf(folds: readonly Metrics[], name: string): number[] {
-  return folds.map((fold) => fold[name]).filter(Number.isFinite)
-}
-
-export function definedMetrics(scores: readonly (readonly [string, number])[]): Metrics {
-  return Object.fromEntries(scores.filter(([, value]) => Number.isFinite(value)))
 }
 
 function checkPredictions(predictions: Float64Array, expected: number): void {

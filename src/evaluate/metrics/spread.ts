@@ -1,7 +1,6 @@
 import { mean, variance } from '../../base/moments.ts'
-import type { TrialResult } from '../result.ts'
+import { meanMetrics, type TrialResult, valuesOf } from '../result.ts'
 import { byRepeat } from '../splits/pool.ts'
-import { meanMetrics, valuesOf } from './score.ts'
 
 export interface Spread {
   readonly mean: number

@@ -41,7 +41,7 @@ export function planFolds(
     foldsOfRepeat(dataset, holdout?.train ?? rows, validation, seed, repeat),
   ).flat()
   for (const [index, fold] of folds.entries()) {
-    checkFold(dataset, fold, `fold ${index + 1}`, rows.length)
+    checkFold(dataset, fold, `fold ${index}`, rows.length)
   }
   return { folds, repeats, ...(holdout && { holdout }), rows, leaky: !!dataset.timeline && !byTime }
 }

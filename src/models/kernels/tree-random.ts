@@ -15,9 +15,13 @@ export function randomBits(): u64 {
   return bits ^ (bits >> 31)
 }
 
-/** A step of Knuth's linear congruential generator on the same state, whose upper half is good. */
+/** A step of Knuth's linear congruential generator, whose upper half is good. */
+export function stepped(state: u64): u64 {
+  return state * 6364136223846793005 + 1442695040888963407
+}
+
 function randomBelow(count: i32): i32 {
-  seed = seed * 6364136223846793005 + 1442695040888963407
+  seed = stepped(seed)
   return i32(((seed >> 32) * u64(count)) >> 32)
 }
 

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { checkClassWeight, classWeightSchema } from '../class-weight.ts'
 import { defineModel, type Query, type Training } from '../model.ts'
-import { bootstrapOf } from './cart/bootstrap.ts'
 import { type CartGrower, cartCost, cartGrower } from './cart/cart-grower.ts'
 import { type CartParams, cartSchema, maxBinSchema, maxDepthSchema } from './cart/schema.ts'
 import { type Ensemble, importanceOf, scaleLeaves } from './ensemble.ts'
@@ -31,7 +30,7 @@ interface State {
   readonly says: Float64Array
 }
 
-/** Grows a tree and reweighs the rows. Returns its say: 0 if it is useless, infinity if perfect. */
+/** Reweighs the rows after a tree has grown. Returns its say: 0 if it is useless, infinity if perfect. */
 type Round = (weights: Float64Array) => number
 
 const LOSSES = {
@@ -69,13 +68,15 @@ function treeParams({ max_depth, max_bin, class_weight }: Params, hasClasses: bo
 
 function fit(training: Training, params: Params): State {
   const classes = training.target.classes.length
-  const grower = cartGrower(training, treeParams(params, classes > 0), true)
+  const draws = classes > 0 ? 0 : training.rows.length
+  const grower = cartGrower(training, treeParams(params, classes > 0), { wantsFitted: true, draws })
   const present = classes > 0 ? Math.max(2, new Set(grower.labels).size) : 0
-  const round =
-    classes > 0 ? sammeRound(grower, params, present) : r2Round(grower, params, training)
+  const round = classes > 0 ? sammeRound(grower, params, present) : r2Round(grower, params)
   const weights = grower.rowWeights.slice()
   const says: number[] = []
   while (says.length < params.n_estimators && normalise(weights, grower.rowWeights)) {
+    grower.reweigh(weights)
+    grower.growTree()
     const say = round(weights)
     const isLast = say === 0 || say === Number.POSITIVE_INFINITY
     // A first tree that is no better than chance is still the best that there is.
@@ -108,8 +109,6 @@ function normalise(weights: Float64Array, own: Float64Array): boolean {
 function sammeRound(grower: CartGrower, params: Params, classes: number): Round {
   const { labels, fitted } = grower
   return (weights) => {
-    grower.weights.set(weights)
-    grower.growTree()
     let error = 0
     for (let row = 0; row < labels.length; row++)
       error += weights[row] * +(fitted[row] !== labels[row])
@@ -123,13 +122,11 @@ function sammeRound(grower: CartGrower, params: Params, classes: number): Round 
   }
 }
 
-function r2Round(grower: CartGrower, params: Params, { random }: Training): Round {
+function r2Round(grower: CartGrower, params: Params): Round {
   const { labels, fitted } = grower
   const lossOf = LOSSES[params.loss]
   const losses = new Float64Array(labels.length)
   return (weights) => {
-    bootstrapOf(weights, labels.length)(grower.weights, random)
-    grower.growTree()
     let worst = Number.MIN_VALUE
     for (let row = 0; row < labels.length; row++) {
       losses[row] = weights[row] > 0 ? Math.abs(fitted[row] - labels[row]) : 0

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { InputError } from '../../base/input-error.ts'
 import { defineModel } from '../model.ts'
-import { bootstrapOf } from './cart/bootstrap.ts'
 import { cartCost, cartGrower } from './cart/cart-grower.ts'
 import { explainForest, type Forest, predictForest } from './cart/forest.ts'
 import {
@@ -51,15 +50,9 @@ export const randomForest = defineModel({
     return params.n_estimators * cartCost(params, drawn, features)
   },
   fit(training, params): Forest {
-    const grower = cartGrower(training, params)
-    const bootstrap = bootstrapOf(
-      grower.rowWeights,
-      drawsOf(params.max_samples, training.rows.length),
-    )
-    for (let tree = 0; tree < params.n_estimators; tree++) {
-      if (params.bootstrap) bootstrap(grower.weights, training.random)
-      grower.growTree()
-    }
+    const draws = params.bootstrap ? drawsOf(params.max_samples, training.rows.length) : 0
+    const grower = cartGrower(training, params, { draws })
+    for (let tree = 0; tree < params.n_estimators; tree++) grower.growTree()
     return { classes: training.target.classes.length, ensemble: grower.trees.build() }
   },
   predict: predictForest,

@@ -83,7 +83,8 @@ async function startOwner(folder: string): Promise<'ready' | 'owned' | 'killed'>
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
-    env: { ...process.env, NODE_OPTIONS: '' },
+    // It makes no TLS connection, and reading extra certificates would delay it by 40 ms.
+    env: { ...process.env, NODE_OPTIONS: '', NODE_EXTRA_CA_CERTS: undefined },
   })
   let complaint = ''
   owner.stderr.on('data', (text) => {

@@ -1,10 +1,8 @@
 import { DecisionTreeClassifier } from 'ml-cart'
 import { RandomForestRegression } from 'ml-random-forest'
 import { expect, test } from 'vitest'
-import { Random } from '../../../src/base/random.ts'
 import { range } from '../../../src/base/rows.ts'
 import { adaboost } from '../../../src/models/trees/adaboost.ts'
-import { bootstrapOf } from '../../../src/models/trees/cart/bootstrap.ts'
 import { decisionTree } from '../../../src/models/trees/decision-tree.ts'
 import { eachLeaf } from '../../../src/models/trees/predict.ts'
 import { randomForest } from '../../../src/models/trees/random-forest.ts'
@@ -77,16 +75,22 @@ test('a tree as deep as its rows are many is grown', () => {
 test.each([[[1, 1, 1, 1]], [[0, 5, 0.5, 0, 2.5, 0]]])(
   'rows are drawn in proportion to %j',
   (weights) => {
-    const counts = new Float64Array(weights.length)
-    bootstrapOf(Float64Array.from(weights), 100_000)(counts, new Random(1))
+    // Each row is a class of its own, and all share one leaf.
+    const shares = fitted(
+      randomForest,
+      { n_estimators: 1, max_samples: 100_000 },
+      matrixFrom(weights.map(() => [0])),
+      targetFrom([...weights.keys()], weights.length),
+      { weights: Float64Array.from(weights) },
+    ).predict(range(0, 1))
     const total = weights.reduce((a, b) => a + b)
     expect(
       largestGap(
-        counts.map((count) => count / 100_000),
+        shares,
         weights.map((weight) => weight / total),
       ),
     ).toBeLessThan(0.005)
-    expect([...counts].map(Boolean)).toEqual(weights.map(Boolean))
+    expect([...shares].map(Boolean)).toEqual(weights.map(Boolean))
   },
 )
 

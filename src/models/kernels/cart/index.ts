@@ -1,6 +1,6 @@
 /**
  * Classification and regression trees. The caller sets the data and the settings and calls `prepare`;
- * then, for each tree, fills `weights` and calls `growTree`.
+ * then calls `growTree` for each tree, and may change `weights` in between.
  */
 
 import { rowCount } from '../tree-data'
@@ -14,6 +14,7 @@ import {
   writeFork,
 } from '../tree-growth'
 import { read, record, reserve, reserveFrom, write } from '../tree-memory'
+import { drawRows, prepareBootstrap } from './bootstrap'
 import { prepareHistogram } from './histogram'
 import { isPure, prepareHand, takeInHand } from './in-hand'
 import { makeLeaf } from './leaf'
@@ -21,6 +22,7 @@ import { fillLedger, ledgerAt, prepareLedgers, splitLedger } from './ledger'
 import { claim, dequeue, enqueue, prepareQueue, queued, release } from './queue'
 import { Choice, chooseSplit, prepareSearch, settleThreshold } from './search'
 import {
+  draws,
   fitted,
   hasWideCodes,
   maxDepth,
@@ -37,6 +39,7 @@ import { prepareTallies, shareOut } from './tally'
 export * from '../tree-data'
 export { tree } from '../tree-growth'
 export { seed } from '../tree-random'
+export { shareSlots } from './bootstrap'
 export * from './settings'
 
 /** An unfinished node is a *bud*. Its index finds its branch, its choice and its ledger. */
@@ -52,6 +55,7 @@ export function prepare(top: usize): void {
   reserveFrom(top)
   // Leaves have a node for each class that they hold, and so at most one for each row.
   prepareGrowth(mostLeaves + rowCount)
+  if (draws > 0) prepareBootstrap()
   prepareTallies()
   prepareLedgers(mostBuds)
   prepareHand()
@@ -65,6 +69,7 @@ export function prepare(top: usize): void {
 
 /** Leaves a tree at `tree` and returns its number of nodes. Some row must have weight. */
 export function growTree(): i32 {
+  if (draws > 0) drawRows()
   plant(claim())
   for (let leaves = 1; queued > 0; leaves++) {
     const bud = dequeue()

@@ -17,6 +17,9 @@ export let weights: usize = 0
  */
 export let fitted: usize = 0
 
+/** For a bootstrap, the rows that each tree draws; else 0. */
+export let draws: i32 = 0
+
 export let maxDepth: i32 = 0
 export let maxLeafNodes: i32 = 0
 export let maxFeatures: i32 = 0

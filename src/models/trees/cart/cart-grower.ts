@@ -8,6 +8,7 @@ import { countOf } from './share.ts'
 
 interface Cart {
   prepare(top: number): void
+  shareSlots(): void
   growTree(): number
 }
 
@@ -20,18 +21,24 @@ export interface CartGrower {
   readonly labels: Float64Array
   /** The rows' own weights times their classes'. */
   readonly rowWeights: Float64Array
-  /** The weights for the next tree, at first the rows' own. A row without any is left out. */
-  readonly weights: Float64Array
   /** The last tree's predictions, if they were asked for. Leaves of classes then hold one vote. */
   readonly fitted: Float64Array
   readonly trees: EnsembleBuilder
+  /** Sets the weights for the next trees, at first the rows' own. A row without any is left out. */
+  reweigh(weights: Float64Array): void
   growTree(): void
+}
+
+interface CartUse {
+  readonly wantsFitted?: boolean
+  /** The rows that each tree draws with replacement. Their counts become its weights. */
+  readonly draws?: number
 }
 
 export function cartGrower(
   training: Training,
   params: CartParams,
-  wantsFitted = false,
+  { wantsFitted = false, draws = 0 }: CartUse = {},
 ): CartGrower {
   const classCount = training.target.classes.length
   const bins = binsOf(training, params.max_bin)
@@ -47,6 +54,7 @@ export function cartGrower(
     labels,
     weights,
     fitted: wantsFitted ? kernel.allocate(labels.byteLength) : 0,
+    draws: Math.min(draws, 2 ** 31 - 1),
     maxDepth: limitOf(params.max_depth),
     maxLeafNodes: limitOf(params.max_leaf_nodes),
     maxFeatures: featuresPerSplit(params.max_features, featureCount, classCount > 0),
@@ -58,9 +66,12 @@ export function cartGrower(
   return {
     labels,
     rowWeights: weights,
-    weights: new Float64Array(kernel.buffer, kernel.address('weights'), rowCount),
     fitted: new Float64Array(kernel.buffer, kernel.address('fitted'), wantsFitted ? rowCount : 0),
     trees,
+    reweigh(weights) {
+      new Float64Array(kernel.buffer, kernel.address('weights'), rowCount).set(weights)
+      if (draws > 0) kernel.run.shareSlots()
+    },
     growTree: () => trees.add(kernel.run.growTree()),
   }
 }
