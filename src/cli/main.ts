@@ -28,7 +28,10 @@ try {
   // Only a command that is named is loaded, so that the others cost no start-up time.
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary)
-    if (process.argv.includes(name)) (await load()).default(command)
+    if (!process.argv.includes(name)) continue
+    const [{ default: define }, { tuneEngine }] = await Promise.all([load(), import('./engine.ts')])
+    tuneEngine()
+    define(command)
   }
   await program.parseAsync()
 } catch (error) {

@@ -1,4 +1,3 @@
-import { sha256 } from '../base/hash.ts'
 import type { Rows } from '../base/rows.ts'
 import type { FeatureSet, FeatureSource } from './feature-set.ts'
 import { type Block, type Matrix, matrixOf } from './matrix.ts'
@@ -36,7 +35,7 @@ export function fitFeatures(
   return {
     matrix: matrixOf(
       fitted.flatMap(({ blocks }) => blocks),
-      sha256(fitted.map(({ key }) => key).join('\n')),
+      fitted.map(({ key }) => key).join('\n'),
     ),
     states: fitted.map(({ state }) => state),
   }

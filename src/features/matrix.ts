@@ -36,7 +36,9 @@ export interface Matrix {
 }
 
 export function matrixOf(blocks: readonly Block[], key: string): Matrix {
-  return { names: blocks.flatMap((block) => block.names), blocks, key }
+  // With a vocabulary's thousands of names, `flatMap` is many times slower.
+  const names = ([] as string[]).concat(...blocks.map((block) => block.names))
+  return { names, blocks, key }
 }
 
 /** The given rows as one row-major array, written to `into` if that is given. */

@@ -30,6 +30,15 @@ export async function openStore(
   }
 }
 
+/** Gives an embedded store a head start. Whatever is wrong with it is for `openStore` to report. */
+export async function wakeStore(location: string): Promise<void> {
+  if (isServer(location)) return
+  try {
+    prepareFolder(resolve(location), true)
+    await reachOwner(resolve(location))
+  } catch {}
+}
+
 async function openServer(url: string): Promise<Store> {
   const label = serverLabel(url)
   const { PooledStore } = await import('./pooled-store.ts')

@@ -65,6 +65,8 @@ CREATE TABLE foldwise.result (
   simulation text,
   PRIMARY KEY (sweep_id, number)
 );
+-- Postgres's compression is slow, and gains little on digits.
+ALTER TABLE foldwise.result ALTER folds SET STORAGE EXTERNAL, ALTER simulation SET STORAGE EXTERNAL;
 
 CREATE TABLE foldwise.score (
   sweep_id integer REFERENCES foldwise.sweep ON DELETE CASCADE ON UPDATE CASCADE,
@@ -101,7 +103,6 @@ CREATE TABLE foldwise.chunk (
   bytes bytea NOT NULL,
   PRIMARY KEY (hash, start)
 );
--- Postgres's compression is slow, and gains little on floating-point numbers.
 ALTER TABLE foldwise.chunk ALTER bytes SET STORAGE EXTERNAL;
 
 CREATE TABLE foldwise.artifact (

@@ -42,9 +42,14 @@ class DurableFolder extends NodeFS {
   }
 }
 
+/** PGlite would read the catalogue to parse arrays, and nothing here is parsed. */
+class Unparsed extends PGlite {
+  override async _initArrayTypes(): Promise<void> {}
+}
+
 /** Starts Postgres on the working directory. `onFatal` must end the process. */
 export async function startEngine(onFatal: (cause: string) => never): Promise<Engine> {
-  const db = await PGlite.create({
+  const db = new Unparsed({
     fs: new DurableFolder('.'),
     startParams: [
       ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
@@ -56,6 +61,7 @@ export async function startEngine(onFatal: (cause: string) => never): Promise<En
       return cause === undefined ? false : onFatal(cause)
     },
   })
+  await db.waitReady
   const execute = (request: Uint8Array): Uint8Array => {
     const parts: Uint8Array[] = []
     // This runs to its end before it returns, and unlike `execProtocolRaw` it parses nothing.
