@@ -1,9 +1,10 @@
-import { relative, resolve } from 'node:path'
-import { isScalar } from 'yaml'
+import { posix, relative, resolve } from 'node:path'
+import { isScalar, visit } from 'yaml'
 import type { KeyPath } from '../base/input-error.ts'
 import type { Params } from '../search/space.ts'
 import { parseYaml } from './document.ts'
 import type { Experiment } from './experiment.ts'
+import { splitOption } from './own-code.ts'
 import { fill } from './template.ts'
 
 /**
@@ -17,6 +18,8 @@ export function fixedExperiment(
   { from, to }: { readonly from: string; readonly to: string },
 ): string {
   const document = parseYaml(source, () => experiment.name)
+  // An anchor may stand in a section that is replaced below.
+  visit(document, { Alias: (_key, alias) => document.createNode(alias.toJS(document)) })
   const set = (key: string, value: unknown): void => document.set(key, document.createNode(value))
   set('name', `${experiment.name}-fixed`)
   set('search', { trials: 1 })
@@ -41,8 +44,13 @@ export function fixedExperiment(
   }
   for (const path of pathKeys(experiment, document.toJS())) {
     const node = document.getIn(path, true)
-    if (isScalar(node))
-      node.value = relative(to, resolve(from, String(node.value))).replaceAll('\\', '/')
+    if (!isScalar(node)) continue
+    const text = String(node.value)
+    const { option, value } =
+      path[1] === 'command' ? splitOption(text) : { option: '', value: text }
+    const moved = relative(to, resolve(from, value)).replaceAll('\\', '/')
+    // A program without a folder in its name would be looked for on the PATH.
+    node.value = option + (value.startsWith('./') && !moved.includes('/') ? `./${moved}` : moved)
   }
   return document.toString({ lineWidth: 0 })
 }
@@ -57,7 +65,8 @@ function pathKeys(experiment: Experiment, value: unknown, path: KeyPath = []): K
   const key = path.join('.')
   const isFile =
     /^(data\.(join\.\d+\.|news\.)?path|plugins\.\d+|code\.(module|files\.\d+))$/.test(key) ||
-    (key.startsWith('code.command.') && Object.hasOwn(experiment.sources, String(value))) ||
+    (key.startsWith('code.command.') &&
+      Object.hasOwn(experiment.sources, posix.normalize(splitOption(String(value)).value))) ||
     (key.startsWith('features.') &&
       'files' in experiment &&
       Object.hasOwn(experiment.files, String(value)))

@@ -7,13 +7,14 @@ import { decisionSchema } from '../evaluate/metrics/decision.ts'
 import { type Catalog, loadCatalog } from './catalog.ts'
 import { type ExperimentDocument, parseExperimentDocument, withPositions } from './document.ts'
 import type { CodeExperiment, Experiment, TableExperiment } from './experiment.ts'
-import { hashSources, withImports } from './own-code.ts'
+import { hashSources, splitOption, withImports } from './own-code.ts'
 import { checkTemplate, resolveFeatures, resolveModels } from './parameters.ts'
 import { codeFileSchema, nameSchema, tableFileSchema } from './schema.ts'
 import { extremesOf } from './template.ts'
 import { validate } from './validate.ts'
 
 const MOST_BYTES = 2 ** 20
+const DATA_FILE = /\.([ct]sv|parquet|xlsx|gz)$/i
 
 export interface LoadedExperiment {
   readonly experiment: Experiment
@@ -31,6 +32,7 @@ export async function loadExperiment(
   if (!stats?.isFile()) {
     throw new InputError(`there is no experiment file ${file}; \`foldwise init\` writes one`)
   }
+  if (DATA_FILE.test(file)) throw noExperiment(file)
   if (stats.size > MOST_BYTES) {
     throw new InputError(`${file} is over 1 MB, which no experiment is; give the YAML file`)
   }
@@ -51,17 +53,19 @@ export async function parseExperiment(
   const folder = resolve(dirname(file))
   const experiment = await withPositions(document, (): Promise<Experiment> => {
     const value = withoutEmptySections(document.value)
-    if (typeof value === 'string') {
-      throw new InputError(
-        `${file} is no experiment; for a data file, \`foldwise init --from\` writes one`,
-      )
-    }
+    if (typeof value === 'string') throw noExperiment(file)
     const name = basename(file, extname(file))
     return typeof value === 'object' && value !== null && 'code' in value
       ? resolveCode(validate(codeFileSchema, value), name, folder)
       : resolveTable(validate(tableFileSchema, value ?? {}), name, folder)
   })
   return { experiment, document, folder }
+}
+
+function noExperiment(file: string): InputError {
+  return new InputError(
+    `${file} is no experiment; for a data file, \`foldwise init --from\` writes one`,
+  )
 }
 
 /** A section whose lines are all commented out is one that was left out. */
@@ -109,7 +113,9 @@ async function resolveCode(
     paths.push(...matches)
   }
   // A script is the user's code. An interpreter that is named by its full path is not.
-  const scripts = command.map(String).filter((word, at) => at > 0 || resolve(word) !== word)
+  const scripts = command
+    .map((word) => splitOption(String(word)).value)
+    .filter((word, at) => at > 0 || resolve(word) !== word)
   return {
     ...given,
     name: validate(nameSchema, given.name ?? name, ['name']),

@@ -17,7 +17,9 @@ export async function importOwn<Export>(file: string, key: KeyPath): Promise<Exp
   try {
     return await jiti.import<Export>(file, { default: true })
   } catch (error) {
-    throw new InputError(`cannot load ${file}: ${(error as Error).message.split('\n')[0]}`, key)
+    const [cause] = (error as Error).message.split('\n')
+    const remedy = /^Cannot find module '[^./]/.test(cause) ? '; install it with npm' : ''
+    throw new InputError(`cannot load ${file}: ${cause}${remedy}`, key)
   }
 }
 
@@ -46,6 +48,12 @@ export async function withImports(
   } catch (error) {
     throw new InputError((error as Error).message.split('\n')[1] ?? String(error), key)
   }
+}
+
+/** A command's argument such as `--data=train.csv`, in two. Any other is all `value`. */
+export function splitOption(argument: string): { option: string; value: string } {
+  const [option] = /^[\w.+-]+=|^/.exec(argument) as RegExpExecArray
+  return { option, value: argument.slice(option.length) }
 }
 
 /** The hash of each of `paths` that is a file, by its path from `folder`. */

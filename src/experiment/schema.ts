@@ -11,6 +11,14 @@ export const nameSchema = z
   .regex(/^\P{Cc}*$/u, 'a name holds no control characters')
   .refine((name) => !/@\d+$/.test(name), 'NAME@N means the Nth sweep of a name; choose another')
 
+/** Shows the form of a map to whoever wrote something else in its place. */
+function like(example: string): { error: z.core.$ZodErrorMap } {
+  return {
+    error: ({ code }) =>
+      code === 'invalid_type' ? `expected keys and values, such as ${example}` : undefined,
+  }
+}
+
 const template = z.record(z.string(), z.json())
 
 const objective = z.union([
@@ -20,8 +28,12 @@ const objective = z.union([
 ])
 
 const bounds = z
-  .strictObject({ min: z.number().optional(), max: z.number().optional() })
+  .strictObject({ min: z.number().optional(), max: z.number().optional() }, like('{ min: 0.5 }'))
   .refine(({ min, max }) => min !== undefined || max !== undefined, 'give "min", "max" or both')
+  .refine(
+    ({ min = -Infinity, max = Infinity }) => min <= max,
+    'no value is above "min" and below "max"',
+  )
 
 const common = {
   name: nameSchema.optional().describe("Names the sweeps. By default, the file's own name."),
@@ -45,11 +57,19 @@ export const tableFileSchema = z.strictObject({
   data: dataSchema.describe('The file to learn from.'),
   target: targetSchema.describe('What to predict.'),
   features: z
-    .record(z.string(), z.object({ type: z.string() }).catchall(z.json()))
+    .record(
+      z.string(),
+      z.object({ type: z.string() }).catchall(z.json()),
+      like('{ chosen: { type: columns, of: [age, income] } }'),
+    )
     .optional()
     .describe('Feature sets by name. By default, every other column and the tone of any news.'),
   models: z
-    .record(z.string(), z.union([z.literal('auto'), template]).nullable())
+    .record(
+      z.string(),
+      z.union([z.literal('auto'), template]).nullable(),
+      like('{ random_forest: auto }'),
+    )
     .default({ gradient_boosting: 'auto' })
     .describe('The search picks among them.'),
   decision: template.optional().describe('How a probability becomes a class.'),
@@ -65,10 +85,16 @@ export const codeSchema = z
   .strictObject({
     module: z.string().optional().describe('A module whose default export runs one trial.'),
     command: z
-      .array(z.union([z.string(), z.number()]), {
-        error:
-          'list the program and its arguments, such as [python3, train.py]; no shell reads them',
-      })
+      .array(
+        z.union(
+          [z.string(), z.number()],
+          "expected text; a parameter needs quotes, as in '{rate}'",
+        ),
+        {
+          error:
+            'list the program and its arguments, such as [python3, train.py]; no shell reads them',
+        },
+      )
       .min(1)
       .optional()
       .describe('A program and its arguments. An argument `{name}` becomes that parameter.'),

@@ -55,10 +55,17 @@ export function validate<Output>(
 function unknownKey(issue: z.core.$ZodRawIssue, owner?: string): string | undefined {
   if (issue.code !== 'unrecognized_keys') return undefined
   const [key] = issue.keys
-  const known = Object.keys((issue.inst as z.ZodObject).shape)
+  const { shape } = issue.inst as z.ZodObject
   const what = owner ? `parameter "${key}" for ${owner}` : `key "${key}"`
-  const elsewhere = owner && ELSEWHERE.get(key)
-  return `unknown ${what}${elsewhere ? `; ${elsewhere}` : suggest(key, known)}`
+  const section = Object.keys(shape).find((name) => keysOf(shape[name]).includes(key))
+  const elsewhere = owner ? ELSEWHERE.get(key) : section && `indent it under "${section}"`
+  return `unknown ${what}${elsewhere ? `; ${elsewhere}` : suggest(key, Object.keys(shape))}`
+}
+
+/** The keys of a section, whether or not it is optional or has a default. */
+function keysOf(schema: z.ZodType): string[] {
+  if ('innerType' in schema.def) return keysOf(schema.def.innerType as z.ZodType)
+  return schema.type === 'object' ? Object.keys((schema as z.ZodObject).shape) : []
 }
 
 /** Where the schema can say more than the kind of value that it takes. */
@@ -107,6 +114,7 @@ function describe(issue: Issue, name: string): string {
   if (typeof input === 'string' && words.length > 0) {
     return `${name} cannot be "${input}"${suggest(input, words)}`
   }
+  if (input === 'None') return `${name} cannot be "None"; YAML spells it null`
   const kinds = [...new Set(kindsOf(issue))]
   const quotable = kinds.includes('text') && typeof input !== 'object'
   const remedy = quotable ? 'quotes' : kinds.includes('a list') && 'square brackets'

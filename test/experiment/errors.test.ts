@@ -66,6 +66,12 @@ test.each([
   [`${HEAD}models: { lasso: auto }`, /^sweep.yaml:5:11 lasso cannot do classification/],
   [`${HEAD}seed: 1\nseed: 2`, /^sweep.yaml:6:1 the key seed is given twice/],
   [`${HEAD}note: &loop [*loop]`, /^sweep.yaml:5:14 the alias \*loop contains itself/],
+  [`${HEAD}trials: 10`, /^sweep.yaml:5:1 unknown key "trials"; indent it under "search"$/],
+  [`${HEAD}models: [ridge, lasso]`, /such as \{ random_forest: auto \}$/],
+  [`${HEAD}constraints: { accuracy: 0.7 }`, /such as \{ min: 0.5 \}$/],
+  [`${HEAD}constraints: { accuracy: { min: 0.9, max: 0.1 } }`, /no value is above "min"/],
+  [boosting('max_depth: None'), /YAML spells it null$/],
+  ['code: { command: [train, {x}] }\nparams: { x: 1 }', /^sweep.yaml:1:26 .*needs quotes/],
   ['', 'sweep.yaml:1:1 data is missing'],
 ])('a fault is reported with its place and its fix: %#', async (text, expected) => {
   expect(await faultOf(text)).toMatch(expected)

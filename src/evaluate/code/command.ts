@@ -1,12 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import type { Readable } from 'node:stream'
-import { InputError } from '../../base/input-error.ts'
-import { suggest } from '../../base/suggest.ts'
 import type { Template } from '../../experiment/template.ts'
+import { type Command, filledCommand } from './placeholders.ts'
 import type { TrialContext } from './problem.ts'
-
-type Command = readonly (string | number)[]
+import { printedScores } from './scores.ts'
 
 interface Invocation {
   readonly params: Template
@@ -15,33 +13,17 @@ interface Invocation {
   readonly signal?: AbortSignal
 }
 
-/** A whole argument, or an option's value. Never part of a longer text, which a shell might read. */
-const PLACEHOLDER = /^(--?[\w.-]+=)?\{([\w-]+)\}$/
 const KEPT_CHARACTERS = 65_536
-
-export function checkPlaceholders(command: Command, params: Template): void {
-  const names = Object.keys(params)
-  for (const [at, word] of command.map(String).entries()) {
-    const path = ['code', 'command', at]
-    const [, , name] = PLACEHOLDER.exec(word) ?? []
-    if (name !== undefined && !names.includes(name)) {
-      throw new InputError(`there is no parameter "${name}"${suggest(name, names)}`, path)
-    }
-    const buried = name === undefined && names.find((known) => word.includes(`{${known}}`))
-    if (buried) {
-      throw new InputError(
-        `write "{${buried}}" as an argument of its own, or as --option={${buried}}`,
-        path,
-      )
-    }
-  }
+const START_FAULTS: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such program; a script needs its interpreter before it, or ./',
+  EACCES: 'it is not executable; put its interpreter before it',
 }
 
-/** Runs the command with no shell, and gives the JSON on the last line of its output. */
+/** Runs the command with no shell, and gives the scores that it printed. */
 export async function runCommand(command: Command, invocation: Invocation): Promise<unknown> {
   const { params, context, folder, signal } = invocation
   signal?.throwIfAborted()
-  const [program, ...words] = command.map((word) => substitute(String(word), params))
+  const [program, ...words] = filledCommand(command, params)
   // The addresses of the store and the queue may hold passwords, and its output may be stored.
   const { FOLDWISE_STORE: _store, FOLDWISE_QUEUE: _queue, ...inherited } = process.env
   const child = spawn(program, words, {
@@ -64,21 +46,16 @@ export async function runCommand(command: Command, invocation: Invocation): Prom
   // What it left running would hold the pipes open, and pile up over the trials.
   child.once('exit', () => kill(-(child.pid as number)))
   try {
-    const [code, killer] = await once(child, 'close')
+    const [code, killer] = await once(child, 'close').catch(({ code, message }) => {
+      throw new Error(`cannot start ${program}: ${START_FAULTS[code] ?? message}`)
+    })
     signal?.throwIfAborted()
-    if (code === 0) return lastJson(output(), program)
+    if (code === 0) return printedScores(output(), program)
     const said = errors().trim().split('\n').slice(-5).join('\n').slice(-1000)
     throw new Error(`${program} ended with ${killer ?? `exit code ${code}`}${said && `: ${said}`}`)
   } finally {
     signal?.removeEventListener('abort', stop)
   }
-}
-
-function substitute(word: string, params: Template): string {
-  const [, option = '', name] = PLACEHOLDER.exec(word) ?? []
-  if (name === undefined) return word
-  const value = params[name]
-  return option + (typeof value === 'string' ? value : JSON.stringify(value))
 }
 
 function tailOf(stream: Readable): () => string {
@@ -87,22 +64,6 @@ function tailOf(stream: Readable): () => string {
     text = (text + chunk).slice(-KEPT_CHARACTERS)
   })
   return () => text
-}
-
-function lastJson(output: string, program: string): unknown {
-  const lines = output.trim().split(/[\r\n]+/)
-  // Python writes these for numbers that JSON lacks.
-  const last = (lines.at(-1) ?? '').replace(
-    /(?<=^|:\s*)-?(NaN|Infinity|nan|inf)(?=\s*([,}]|$))/g,
-    '1e999',
-  )
-  try {
-    return JSON.parse(last)
-  } catch {
-    throw new Error(
-      `the last line that ${program} prints must be a number or JSON such as {"loss": 0.3}, not ${JSON.stringify(last.slice(0, 200))}`,
-    )
-  }
 }
 
 /** Ends the process's group, and those of its descendants that have left the group. */

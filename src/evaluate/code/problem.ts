@@ -2,7 +2,6 @@ import { mkdtempSync } from 'node:fs'
 import { readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
 import { InputError } from '../../base/input-error.ts'
 import { Random } from '../../base/random.ts'
 import type { CodeExperiment, Objective } from '../../experiment/experiment.ts'
@@ -11,8 +10,10 @@ import { dimensionsOf } from '../../experiment/space.ts'
 import { fill, type Template } from '../../experiment/template.ts'
 import type { Space } from '../../search/space.ts'
 import type { Artifact, FoldContext, FoldResult, Problem, Trial } from '../problem.ts'
-import { definedMetrics, type Metrics } from '../result.ts'
-import { checkPlaceholders, runCommand } from './command.ts'
+import type { Metrics } from '../result.ts'
+import { runCommand } from './command.ts'
+import { checkPlaceholders } from './placeholders.ts'
+import { metricsFrom } from './scores.ts'
 
 /** What the user's own code is told besides its parameters. */
 export interface TrialContext {
@@ -30,9 +31,6 @@ export type TrialFunction<Params = Template> = (
 ) => number | Metrics | Promise<number | Metrics>
 
 const MOST_ARTIFACT_BYTES = 256 * 2 ** 20
-
-const score = z.custom<number>((value) => typeof value === 'number')
-const scoresSchema = z.union([score, z.record(z.string(), score.nullable())])
 
 /** Tunes a module or a command of the user's. A trial is one call, with no data and no folds. */
 export class CodeProblem implements Problem {
@@ -97,17 +95,6 @@ export class CodeProblem implements Problem {
     const message = `the default export of ${module} must be a function of the parameters`
     throw new InputError(message, ['code', 'module'])
   }
-}
-
-/** Metrics from what the user's code gave. A bare number is the value of `objective`. */
-export function metricsFrom(scores: unknown, objective: string): Metrics {
-  const { data } = scoresSchema.safeParse(scores)
-  if (data === undefined) {
-    const given = JSON.stringify(scores)?.slice(0, 200)
-    throw new Error(`expected a number, or numbers by name, but the code gave ${given}`)
-  }
-  const named = typeof data === 'number' ? { [objective]: data } : data
-  return definedMetrics(Object.entries(named).map(([name, value]) => [name, value ?? Number.NaN]))
 }
 
 async function collectArtifacts(folder: string): Promise<Artifact[]> {

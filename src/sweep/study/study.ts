@@ -1,8 +1,11 @@
-import { CodeProblem, metricsFrom } from '../../evaluate/code/problem.ts'
+import { z } from 'zod'
+import { CodeProblem } from '../../evaluate/code/problem.ts'
+import { metricsFrom } from '../../evaluate/code/scores.ts'
 import type { Trial } from '../../evaluate/problem.ts'
 import type { Metrics, TrialResult } from '../../evaluate/result.ts'
 import { outcomeOf, runTrial } from '../../evaluate/trial.ts'
 import { fill, type Template } from '../../experiment/template.ts'
+import { validate } from '../../experiment/validate.ts'
 import { type Importance, parameterImportance } from '../../search/importance.ts'
 import { paretoRanks } from '../../search/pareto.ts'
 import type { Search, StopReason } from '../../search/search.ts'
@@ -132,8 +135,9 @@ export class Study<Values> {
    */
   async optimize(
     objective: (params: Values, trial: StudyTrial<Values>) => Scores | Promise<Scores>,
-    { trials }: { readonly trials: number },
+    options: { readonly trials: number },
   ): Promise<ToldTrial<Values>> {
+    const { trials } = validate(z.strictObject({ trials: z.int().min(1) }), options ?? {})
     const attempt = async (trial: StudyTrial<Values>): Promise<Scores | Error> => {
       try {
         return await objective(trial.params, trial)
