@@ -37,7 +37,6 @@ export {
   type Leaderboard,
   leaderboard,
   list,
-  type SweepDetails,
   show,
   showTrial,
 } from './sweep/queries.ts'
@@ -52,7 +51,7 @@ export {
   type StudyTrial,
   type ToldTrial,
 } from './sweep/study/study.ts'
-export type { SweepEntry, SweepSummary } from './sweep/summary.ts'
+export type { SweepDetails, SweepEntry, SweepSummary } from './sweep/summary.ts'
 export type { Progress } from './sweep/tally.ts'
 export type { Comparison, TrialDetails } from './sweep/trial-details.ts'
 export type { QueueOptions } from './sweep/with-queue.ts'

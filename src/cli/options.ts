@@ -41,3 +41,13 @@ export function workersOption(): Option {
 export function trialOption(): Option {
   return new Option('--trial <n>', "a trial's number (default: the best)").argParser(wholeNumber(0))
 }
+
+export function folderOption(): Option {
+  return new Option(
+    '--folder <folder>',
+    "where the experiment's own files are now, if they have moved",
+  )
+}
+
+/** What the commands say of their argument that names a sweep. */
+export const SWEEP_NAME = 'NAME for the sweep last run, or NAME@N'

@@ -6,15 +6,21 @@ import { columnAt } from '../evaluate/metrics/column-at.ts'
 import { decide } from '../evaluate/metrics/decision.ts'
 import type { Scoring } from '../evaluate/metrics/metric.ts'
 
-/** What tells rows apart: their time and entity, or on a plain table their line in the file. */
-export function keyColumns({ table, timeline, bar }: Dataset, rows: Rows): Column[] {
+/** What tells rows apart: their time and entity, and their line in the file where those may not. */
+export function keyColumns({ table, timeline, bar, target, news }: Dataset, rows: Rows): Column[] {
   const bars = rows.map((row) => bar[row])
-  if (!timeline) return [{ kind: 'number', name: 'line', values: gather(table.lines, bars) }]
-  const { time, clock } = timeline
-  return [
-    { kind: 'time', name: 'time', values: gather(time, bars), clock },
-    ...entityColumns(timeline, bars),
-  ]
+  const columns: Column[] = []
+  if (timeline) {
+    const { time, clock } = timeline
+    columns.push({ kind: 'time', name: 'time', values: gather(time, bars), clock })
+    columns.push(...entityColumns(timeline, bars))
+  }
+  // Labelled events, such as loans, may share a date, and have been sorted by it.
+  if (!target.ahead)
+    columns.push({ kind: 'number', name: 'line', values: gather(table.lines, bars) })
+  if (news?.rowPerArticle)
+    columns.push({ kind: 'number', name: 'news_line', values: gather(news.table.lines, rows) })
+  return columns
 }
 
 /** On a panel, the entity of each of the bars. */

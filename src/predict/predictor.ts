@@ -93,7 +93,7 @@ export class Predictor {
     const early = dataset.bar.length - rows.length
     const need = `the features need ${counted(this.lookback, 'earlier bar')}`
     if (rows.length === 0) throw new InputError(`${dataset.table.source} is too short: ${need}`)
-    if (early > 0) notes.push(`no prediction for the first ${counted(early, 'row')}, since ${need}`)
+    if (early > 0) notes.push(`no prediction for ${counted(early, 'early row')}, since ${need}`)
     const scoring = { dataset, decision: this.#pipeline.decision }
     const columns = predictionColumns(scoring, rows, this.predictRows(dataset, rows))
     return { table: tableOf(this.withOwnNames([...keyColumns(dataset, rows), ...columns])), notes }
@@ -113,6 +113,12 @@ export class Predictor {
       data: typeof given === 'string' ? resolve(given) : await given,
       joins: join?.map((path) => resolve(path)),
       news: news && resolve(news),
+    }).catch((error) => {
+      const [, section, ...keys] = (error instanceof InputError && error.path) || []
+      if ((section !== 'join' && section !== 'news') || keys.at(-1) !== 'path') throw error
+      throw new InputError(
+        `${error.message}; name another with --${section}, or the experiment's folder with --folder`,
+      )
     })
   }
 

@@ -25,9 +25,10 @@ export function checkForecastable({ target, data }: TableExperiment): void {
   const refuse = (need: string): never => {
     throw new InputError(`a forecast of several steps needs ${need}`)
   }
-  if (!(target.return ?? target.change ?? target.level) || target.across) {
+  if (!(target.return ?? target.change ?? target.level)) {
     refuse('a return, change or level target, from which the next price follows')
   }
+  if (target.across) refuse('a target without "across", since no price follows from a rank')
   if (typeof target.horizon === 'string') refuse('a horizon in rows; make bars with data.every')
   if (data.news) refuse('features without data.news, since later articles are unknown')
 }

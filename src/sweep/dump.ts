@@ -4,9 +4,10 @@ import type { Readable, Writable } from 'node:stream'
 import { InputError } from '../base/input-error.ts'
 import { dumpStore } from '../store/dump/dump.ts'
 import type { DumpCounts } from '../store/dump/format.ts'
-import { restoreStore } from '../store/dump/restore.ts'
+import { isDump, restoreStore } from '../store/dump/restore.ts'
 import type { Store } from '../store/store.ts'
 import { type StoreOptions, withOpeningStore, withStore } from './with-store.ts'
+import { keepOtherFiles } from './writing.ts'
 
 export type { DumpCounts }
 
@@ -36,6 +37,7 @@ export async function restore(
 
 /** An earlier dump at `path` is replaced only by a whole new one. */
 async function dumpToFile(store: Store, path: string): Promise<DumpCounts> {
+  await keepOtherFiles(path, 'dump', isDump)
   const existing = await stat(path).catch(() => undefined)
   if (existing && !existing.isFile()) {
     return dumpStore(store, (await openFile(path, 'w')).createWriteStream())

@@ -1,5 +1,6 @@
-import { mkdir, stat, writeFile } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve, sep } from 'node:path'
+import { z } from 'zod'
 import { InputError } from '../base/input-error.ts'
 import { unpack } from '../base/pack.ts'
 import { hasMark } from '../data/read/file.ts'
@@ -8,10 +9,12 @@ import { tableToCsv } from '../data/write-csv.ts'
 import { TABLE_MEDIA_TYPE } from '../evaluate/artifacts.ts'
 import type { Artifact } from '../evaluate/problem.ts'
 import { fixedExperiment } from '../experiment/fix.ts'
-import { writingTo } from '../experiment/writing.ts'
+import { validate } from '../experiment/validate.ts'
 import { MODEL_EXTENSION, MODEL_MARK, MODEL_MEDIA_TYPE } from '../predict/portable.ts'
-import { type Chosen, predictorOf, type TrialOptions, withTrial } from './predictor.ts'
+import { referenceOf } from '../store/sweeps/sweep.ts'
+import { type Chosen, predictorOf, type TrialOptions, withTrial } from './chosen-trial.ts'
 import { artifactsOf } from './reopen.ts'
+import { keepOtherFiles, writingTo } from './writing.ts'
 
 export interface ExportOptions extends TrialOptions {
   /** By default `model`, which `loadModel` reads. */
@@ -23,20 +26,24 @@ export interface ExportOptions extends TrialOptions {
 /** Each writes to `out`, and gives the paths that it wrote. */
 const WRITERS = {
   async model({ store, sweep, trial, threads }: Chosen, out: string): Promise<string[]> {
-    await keepOtherFiles(out, MODEL_MARK)
+    await keepOtherFiles(out, 'model', (path) => hasMark(path, MODEL_MARK))
     await (await predictorOf(store, sweep, trial.number, threads)).save(out)
     return [out]
   },
 
   async xgboost({ store, sweep, trial, threads }: Chosen, out: string): Promise<string[]> {
-    await keepOtherFiles(out, '{"learner":')
+    await keepOtherFiles(out, 'XGBoost model', (path) => hasMark(path, '{"learner":'))
     await writeFile(out, (await predictorOf(store, sweep, trial.number, threads)).toXgboost())
     return [out]
   },
 
   async experiment({ sweep, trial }: Chosen, out: string): Promise<string[]> {
+    const { experiment } = sweep
+    if ('code' in experiment && !experiment.code.module && !experiment.code.command) {
+      throw new InputError(`${referenceOf(sweep)} is a study, which has no experiment file`)
+    }
     const folders = { from: sweep.folder, to: dirname(resolve(out)) }
-    const fixed = fixedExperiment(sweep.source, sweep.experiment, trial.params, folders)
+    const fixed = fixedExperiment(sweep.source, experiment, trial.params, folders)
     // It could be the experiment that the user wrote by hand.
     await writeFile(out, fixed, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
       throw error.code === 'EEXIST'
@@ -62,19 +69,12 @@ const WRITERS = {
   },
 }
 
-/** An export replaces only an earlier one, which has `mark` near its start: `out` could be the data. */
-async function keepOtherFiles(out: string, mark: string): Promise<void> {
-  const stats = await stat(out).catch(() => undefined)
-  if (!stats?.isFile() || stats.size === 0) return
-  if (await hasMark(out, mark)) return
-  throw new InputError(`${out} exists already, and is no such model; choose another name`)
-}
-
 export const EXPORT_FORMATS = Object.keys(WRITERS)
 
 /** Writes a sweep's best trial, or any other, and gives the paths of the files. */
-export function exportTrial(name: string, options: ExportOptions): Promise<string[]> {
+export async function exportTrial(name: string, options: ExportOptions): Promise<string[]> {
   const { format = 'model', out } = options
+  validate(z.enum(EXPORT_FORMATS), format, ['format'])
   return withTrial(name, options, (chosen) =>
     writingTo(out, async () => {
       await mkdir(dirname(out), { recursive: true })

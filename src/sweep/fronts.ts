@@ -46,13 +46,19 @@ export async function byFront(
   return page.map((number) => byNumber.get(number) as EndedTrial)
 }
 
+/** For each trial: 0 on the Pareto front, 1 on the front of the rest, and so on. */
+export function frontRanks(
+  objectives: Sweep['objectives'],
+  trials: readonly Pick<EndedTrial, 'values'>[],
+): ReturnType<typeof paretoRanks> {
+  return paretoRanks(
+    trials.map(({ values }) => values.map((value, at) => lossOf(objectives[at].direction, value))),
+  )
+}
+
 function rank({ objectives }: Sweep, trials: readonly EndedTrial[]): Fronts {
   const feasible = trials.filter(({ state, violation }) => state === 'complete' && violation === 0)
-  const levels = paretoRanks(
-    feasible.map(({ values }) =>
-      values.map((value, at) => lossOf(objectives[at].direction, value)),
-    ),
-  )
+  const levels = frontRanks(objectives, feasible)
   const ranks = new Map(feasible.map(({ number }, at) => [number, levels[at] + 1]))
   const place = (number: number): number => ranks.get(number) ?? trials.length + 1
   return { ranks, order: trials.map(({ number }) => number).sort((a, b) => place(a) - place(b)) }

@@ -3,9 +3,9 @@ import { InputError } from '../base/input-error.ts'
 import { readTable } from '../data/read/index.ts'
 import { starterExperiment } from '../data/starter.ts'
 import { DEFAULT_TEMPLATE, writeExperiment, writeTemplate } from '../experiment/init.ts'
-import { writingTo } from '../experiment/writing.ts'
 import type { FileOptions } from './check.ts'
 import { dataFileOptions } from './data-file.ts'
+import { writingTo } from './writing.ts'
 
 export interface InitOptions extends FileOptions {
   /** The example to copy. */

@@ -2,7 +2,14 @@ import { type Annotation, annotateSweep } from '../store/sweeps/annotate.ts'
 import { findSweep, getSweep, listSweeps, type SweepFilter } from '../store/sweeps/read.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
 import { incomparability, type RankedTrial, type RankingQuery, rankTrials } from './ranking.ts'
-import { entryOf, type SweepEntry, type SweepSummary, summaryOf } from './summary.ts'
+import {
+  detailsOf,
+  entryOf,
+  type SweepDetails,
+  type SweepEntry,
+  type SweepSummary,
+  summaryOf,
+} from './summary.ts'
 import {
   type Comparison,
   compareTrials,
@@ -42,15 +49,9 @@ export function list(options: StoreOptions & SweepFilter = {}): Promise<SweepEnt
   return withStore(options, async (store) => (await listSweeps(store, options)).map(entryOf))
 }
 
-export type SweepDetails = SweepSummary &
-  Omit<SweepEntry, keyof SweepSummary> & { readonly source: string }
-
 /** A sweep's summary, with where it came from and the text of its experiment. */
 export function show(name: string, options: StoreOptions = {}): Promise<SweepDetails> {
-  return withStore(options, async (store) => {
-    const sweep = await findSweep(store, name)
-    return { ...entryOf(sweep), ...(await summaryOf(store, sweep)), source: sweep.source }
-  })
+  return withStore(options, async (store) => detailsOf(store, await findSweep(store, name)))
 }
 
 export function showTrial(

@@ -1,6 +1,8 @@
+import { z } from 'zod'
 import { findMetric } from '../evaluate/metrics/registry.ts'
 import { foldScores, type Metrics, type TrialResult } from '../evaluate/result.ts'
 import { tiesWithBest } from '../evaluate/standard-error.ts'
+import { validate } from '../experiment/validate.ts'
 import type { Direction, Params } from '../search/space.ts'
 import { leaderboard } from '../store/leaderboard/leaderboard.ts'
 import type { Store } from '../store/store.ts'
@@ -40,13 +42,15 @@ export interface RankingQuery {
   readonly offset?: number
   /** A metric or parameter to order by, in the place of the objective. */
   readonly by?: string
-  /** By default, the way in which `by` gets better. */
+  /** With `by`. By default, the way in which that gets better. */
   readonly direction?: Direction
   /** A filter, such as `model = 'random_forest' and accuracy > 0.52`. */
   readonly where?: string
   /** Keeps the best trial for each combination of these parameters. */
   readonly per?: readonly string[]
 }
+
+const pageSchema = z.object({ top: z.int().min(1).optional(), offset: z.int().min(0).optional() })
 
 /** The ended trials of some sweeps, best first. */
 export async function rankTrials(
@@ -55,6 +59,7 @@ export async function rankTrials(
   query: RankingQuery = {},
 ): Promise<RankedTrial[]> {
   const [first] = sweeps
+  validate(pageSchema, query)
   const { by: name } = query
   const by =
     name === undefined
@@ -116,7 +121,8 @@ function viewOf(trial: EndedTrial, sweep: Sweep, bestFolds?: readonly Metrics[])
   }
 }
 
-function directionOf(name: string, { objectives, metricNames }: Sweep): Direction {
+/** The way in which a metric gets better. A parameter is listed from its lowest value. */
+export function directionOf(name: string, { objectives, metricNames }: Sweep): Direction {
   const objective =
     name === 'value' ? objectives[0] : objectives.find((other) => other.name === name)
   if (objective) return objective.direction

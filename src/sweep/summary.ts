@@ -1,6 +1,6 @@
 import { type Spread, spreadOverRepeats } from '../evaluate/metrics/spread.ts'
 import type { Baselines, Holdout } from '../evaluate/winner.ts'
-import type { Direction } from '../search/space.ts'
+import type { Objective } from '../experiment/experiment.ts'
 import type { Store } from '../store/store.ts'
 import type { Sweep, SweepState } from '../store/sweeps/sweep.ts'
 import { referenceOf } from '../store/sweeps/sweep.ts'
@@ -17,7 +17,7 @@ export interface SweepSummary {
   readonly reason?: string
   /** The first objective, by which the winner is chosen. */
   readonly objective: string
-  readonly objectives: readonly { readonly name: string; readonly direction: Direction }[]
+  readonly objectives: readonly Objective[]
   readonly trials: { readonly complete: number; readonly pruned: number; readonly failed: number }
   /** Null while no complete trial keeps the constraints. */
   readonly best: RankedTrial | null
@@ -50,6 +50,9 @@ export interface SweepEntry
   readonly created_at: string
   readonly last_run_at: string
 }
+
+/** A sweep as `show` prints it: with where it came from, and the text of its experiment. */
+export type SweepDetails = SweepSummary & SweepEntry & { readonly source: string }
 
 const TOP = 5
 
@@ -87,6 +90,10 @@ export async function summaryOf(store: Store, sweep: Sweep): Promise<SweepSummar
     verdict: conclusion?.verdict ?? null,
     cautions: conclusion?.verdict.cautions ?? cautions,
   }
+}
+
+export async function detailsOf(store: Store, sweep: Sweep): Promise<SweepDetails> {
+  return { ...entryOf(sweep), ...(await summaryOf(store, sweep)), source: sweep.source }
 }
 
 function headingOf(sweep: Sweep): Pick<SweepSummary, keyof SweepEntry & keyof SweepSummary> {

@@ -1,5 +1,6 @@
 import { mean } from '../base/moments.ts'
 import { gather, range } from '../base/rows.ts'
+import { lossOf } from '../search/space.ts'
 import type { Margins } from './bootstrap.ts'
 import type { Contest } from './contest.ts'
 import { normalQuantile } from './distributions.ts'
@@ -113,7 +114,7 @@ function unconfirmedLow(
 
 function edgesOf({ direction }: Contest, [winner, ...rivals]: number[]): number[] {
   return rivals.map((rival) => {
-    const edge = direction === 'maximize' ? winner - rival : rival - winner
+    const edge = lossOf(direction, rival - winner)
     return Math.abs(edge) <= ROUNDING * Math.abs(rival) ? 0 : edge
   })
 }

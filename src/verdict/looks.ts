@@ -1,5 +1,6 @@
 import { Random } from '../base/random.ts'
 import { distinct } from '../base/ranks.ts'
+import { scramble } from '../base/scramble.ts'
 import type { Dataset } from '../data/dataset.ts'
 import type { FoldPlan } from '../evaluate/fold.ts'
 
@@ -13,7 +14,7 @@ export type HoldoutSignature = readonly number[]
 
 /**
  * Identifies a holdout, so that looks at it can be counted: the smallest hashes of its rows (a
- * MinHash sketch). It is empty without a holdout.
+ * MinHash sketch). It is empty without a holdout. Stores keep these, so the hash may never change.
  */
 export function holdoutSignature(dataset: Dataset, { holdout }: FoldPlan): HoldoutSignature {
   if (!holdout) return []
@@ -50,11 +51,4 @@ const bytes = new DataView(new ArrayBuffer(8))
 function mix(hash: number, value: number): number {
   bytes.setFloat64(0, value)
   return scramble(scramble(hash ^ bytes.getInt32(0)) ^ bytes.getInt32(4))
-}
-
-/** MurmurHash3's finaliser. */
-function scramble(word: number): number {
-  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b)
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35)
-  return twice ^ (twice >>> 16)
 }

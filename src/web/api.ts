@@ -4,10 +4,9 @@ import type { Metrics } from '../evaluate/result.ts'
 import type { Objective } from '../experiment/experiment.ts'
 import type { Importance } from '../search/importance.ts'
 import type { Direction, Params, Space } from '../search/space.ts'
-import type { SweepDetails } from '../sweep/queries.ts'
 import type { RankedTrial } from '../sweep/ranking.ts'
 import type { WorkerEntry } from '../sweep/status.ts'
-import type { SweepEntry } from '../sweep/summary.ts'
+import type { SweepDetails, SweepEntry } from '../sweep/summary.ts'
 import type { PendingTrial, TrialDetails } from '../sweep/trial-details.ts'
 import type { Diagnostics, Forecast, Series } from './diagnostics.ts'
 
@@ -31,9 +30,6 @@ export type Answer<Name extends ViewName> = Views[Name]['answer']
 
 /** The views that fit models, and so wait to be asked for. */
 export type Computed = 'diagnostics' | 'forecast'
-
-export const DEFAULT_STEPS = 20
-export const MOST_STEPS = 1000
 
 export interface OfSweep {
   /** NAME or NAME@N. */

@@ -218,7 +218,8 @@ describe.skipIf(!hasServers).concurrent('on a cluster', () => {
   test('dump and restore move a store from a server to a folder and back, by file and by pipe', async () => {
     const [here, back] = [await site({ files: PLAIN }), await site()]
     await here.run({ queue: '' })
-    const [file, store] = [here.write('backup/all.gz', 'older'), join(here.folder, 'embedded')]
+    const [file, store] = [here.write('backup/all.gz', ''), join(here.folder, 'embedded')]
+    await dump(file, here.where)
     expect((await here.start(['dump', '--out', file]).ended).code).toBe(0)
     expect(readdirSync(join(here.folder, 'backup'))).toEqual(['all.gz'])
     await expect(restore(`${file}.missing`, { store })).rejects.toThrow(/cannot read .*ENOENT/)

@@ -85,3 +85,22 @@ test('a forecast whose bounds come from shuffled folds says so', async () => {
   const { notes } = await predict('shuffled', { store, steps: 1 })
   expect(notes.join()).toMatch(/shuffl/i)
 })
+
+test('intraday forecasts pass over the night and the weekend', () => {
+  // Five-minute bars from 09:30 to 15:55, on the weekdays up to Friday 12 January.
+  const days = [1, 2, 3, 4, 5, 8, 9, 10, 11, 12]
+  const times = days.flatMap((day) =>
+    Array.from({ length: 78 }, (_, bar) => Date.UTC(2024, 0, day, 9, 30 + 5 * bar)),
+  )
+  expect(nextTimes(Float64Array.from(times.slice(0, -1)), 'local', 3)).toEqual([
+    Date.UTC(2024, 0, 12, 15, 55),
+    Date.UTC(2024, 0, 15, 9, 30),
+    Date.UTC(2024, 0, 15, 9, 35),
+  ])
+})
+
+test('a number of steps that is none is refused', async () => {
+  await expect(predict('any', { store, steps: 1.5 })).rejects.toThrow(
+    'steps must be a whole number',
+  )
+})

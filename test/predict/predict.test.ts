@@ -1,10 +1,18 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
-import { exportTrial, InputError, loadModel, predict, recordsOf, run } from '../../src/index.ts'
+import {
+  dump,
+  exportTrial,
+  InputError,
+  loadModel,
+  predict,
+  recordsOf,
+  run,
+} from '../../src/index.ts'
 import { pricesCsv, project, tableCsv } from '../project.ts'
 
-const { write, store, folder } = project({
+const { write, store, folder, foldwise } = project({
   'table.csv': tableCsv(400),
   'prices.csv': pricesCsv(500, 0.5),
 })
@@ -163,4 +171,33 @@ test('a model file is known under any name', async () => {
   const data = write('again.csv', tableCsv())
   expect(await rowsOf(out, data)).toEqual(await rowsOf('table', data))
   await expect(rowsOf('absent.foldwise', data)).rejects.toThrow(/cannot read the model/)
+})
+
+test('events that share a date are told apart by their lines, and a moved join is found by its folder', async () => {
+  const [header, ...rows] = lines(tableCsv(200))
+  const dated = rows.map((row, at) => `2020-01-${String(1 + (at % 28)).padStart(2, 0)},${row}`)
+  write('old/events.csv', [`date,${header}`, ...dated].join('\n'))
+  write('old/colours.csv', 'colour,warmth\nred,2\ngreen,1\nblue,0\n')
+  const data = { path: 'events.csv', time: 'date', join: [{ path: 'colours.csv', on: 'colour' }] }
+  const experiment = { data, target: { class: 'label' }, models: { logistic_regression: null } }
+  await run(write('old/events.yaml', experiment), { store, workers: 1 })
+  renameSync(join(folder, 'old'), join(folder, 'new'))
+  const fresh = write(
+    'applicants.csv',
+    'date,a,b,noise,colour\n2021-01-01,3,0,0,red\n2021-01-02,3,0,0,red\n2021-01-01,-3,0,0,blue\n',
+  )
+  await expect(rowsOf('events', fresh)).rejects.toThrow(/colours.csv.*--join.*--folder/)
+  expect(await rowsOf('events', fresh, { folder: join(folder, 'new') })).toMatchObject([
+    { line: 2, prediction: 'yes' },
+    { line: 4, prediction: 'no' },
+    { line: 3, prediction: 'yes' },
+  ])
+})
+
+test('neither a report nor a dump replaces a file of another kind', async () => {
+  const data = write('precious.csv', 'a,b\n1,2\n')
+  expect((await foldwise('report', 'table', '--out', data)).stderr).toMatch(/exists already/)
+  await expect(dump(data, { store })).rejects.toThrow(/exists already/)
+  expect(readFileSync(data, 'utf8')).toBe('a,b\n1,2\n')
+  for (const _ of ['first', 'again']) await dump(join(folder, 'all.gz'), { store })
 })

@@ -3,8 +3,9 @@ import { figure } from '../../base/figures.ts'
 import { range } from '../../base/rows.ts'
 import type { Table } from '../../data/table.ts'
 import { recordsOf, tableToCsv, valueAt } from '../../data/write-csv.ts'
+import { MOST_STEPS } from '../../predict/steps.ts'
 import { predict } from '../../sweep/predict.ts'
-import { collect, jsonOption, trialOption, wholeNumber } from '../options.ts'
+import { collect, folderOption, jsonOption, trialOption, wholeNumber } from '../options.ts'
 import { grid } from '../terminal/grid.ts'
 import { print, printCsv, printJson, printNotice } from '../terminal/output.ts'
 
@@ -15,9 +16,10 @@ export default function (command: Command): void {
     .argument('<name>', 'NAME for the sweep last run, NAME@N, or an exported .foldwise file')
     .option('--data <file>', 'the rows to predict')
     .addOption(trialOption())
-    .option('--steps <n>', 'forecast this many bars ahead, with bounds', wholeNumber(1, 1000))
+    .option('--steps <n>', 'forecast this many bars ahead, with bounds', wholeNumber(1, MOST_STEPS))
     .option('--join <file>', 'in the place of the next file of data.join; repeatable', collect)
     .option('--news <file>', 'in the place of data.news')
+    .addOption(folderOption())
     .option('--allow-code', 'let an exported model run its plug-ins')
     .addOption(
       new Option(

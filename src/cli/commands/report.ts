@@ -1,14 +1,16 @@
-import { writeFile } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import type { Command } from 'commander'
-import { InputError } from '../../base/input-error.ts'
-import { MOST_STEPS } from '../../web/api.ts'
+import { hasMark } from '../../data/read/file.ts'
+import { MOST_STEPS } from '../../predict/steps.ts'
+import { keepOtherFiles, writingTo } from '../../sweep/writing.ts'
 import { report } from '../../web/report.ts'
-import { wholeNumber } from '../options.ts'
+import { SWEEP_NAME, wholeNumber } from '../options.ts'
 import { printNotice } from '../terminal/output.ts'
 
 export default function (command: Command): void {
   command
-    .argument('<name>', 'NAME for the sweep last run, or NAME@N')
+    .argument('<name>', SWEEP_NAME)
     .requiredOption('--out <file>', 'the HTML file to write')
     .option(
       '--steps <n>',
@@ -17,8 +19,11 @@ export default function (command: Command): void {
     )
     .action(async (name: string) => {
       const { out, ...options } = command.optsWithGlobals()
-      await writeFile(out, await report(name, options)).catch((error) => {
-        throw new InputError(`cannot write ${out}: ${error.message}`)
+      await keepOtherFiles(out, 'web page', (path) => hasMark(path, '<!doctype html>'))
+      const html = await report(name, options)
+      await writingTo(out, async () => {
+        await mkdir(dirname(out), { recursive: true })
+        await writeFile(out, html)
       })
       printNotice(`wrote ${out}`)
     })

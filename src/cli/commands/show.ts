@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
 import { durationText, figure } from '../../base/figures.ts'
 import type { Value } from '../../search/space.ts'
-import { compare, type SweepDetails, show, showTrial } from '../../sweep/queries.ts'
+import { compare, show, showTrial } from '../../sweep/queries.ts'
+import type { SweepDetails } from '../../sweep/summary.ts'
 import type { Comparison, PendingTrial, TrialDetails } from '../../sweep/trial-details.ts'
-import { formatOption, jsonOption, wholeNumber } from '../options.ts'
+import { formatOption, jsonOption, SWEEP_NAME, wholeNumber } from '../options.ts'
 import { grid, pairs, sections } from '../terminal/grid.ts'
 import { type Line, print, printJson } from '../terminal/output.ts'
 import { spreadGrid, sweepReport } from '../terminal/sweep.ts'
@@ -12,7 +13,7 @@ const MOST_FOLDS_SHOWN = 10
 
 export default function (command: Command): void {
   command
-    .argument('<name>', 'NAME for the sweep last run, or NAME@N')
+    .argument('<name>', SWEEP_NAME)
     .argument('[trial]', "a trial's number", wholeNumber(0))
     .argument('[other]', 'a second trial, to compare with', wholeNumber(0))
     .addOption(formatOption('table', 'json'))

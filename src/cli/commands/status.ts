@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
 import { durationText } from '../../base/figures.ts'
 import { NoStoreError } from '../../store/errors.ts'
-import { countEnded } from '../../store/sweeps/sweep.ts'
 import { type Status, type SweepStatus, status, type WorkerEntry } from '../../sweep/status.ts'
 import { formatOption, jsonOption } from '../options.ts'
+import { progressText } from '../terminal/entries.ts'
 import { grid, sections } from '../terminal/grid.ts'
 import { type Line, print, printJson, printNotice } from '../terminal/output.ts'
 
@@ -29,16 +29,16 @@ function sweepGrid(sweeps: readonly SweepStatus[]): Line[] {
   if (sweeps.length === 0) return ['no sweeps']
   return grid(
     ['sweep', 'state', 'trials', 'failed', 'pending', 'waiting', 'running', 'coordinator'],
-    sweeps.map(({ sweep, state, trials, wanted, pending, queue, coordinator }) =>
+    sweeps.map((entry) =>
       [
-        sweep,
-        state,
-        `${countEnded(trials)}/${wanted}`,
-        trials.failed,
-        pending,
-        queue?.waiting,
-        queue?.running,
-        coordinator,
+        entry.sweep,
+        entry.state,
+        progressText(entry),
+        entry.trials.failed,
+        entry.pending,
+        entry.queue?.waiting,
+        entry.queue?.running,
+        entry.coordinator,
       ].map((cell) => String(cell ?? '')),
     ),
   )

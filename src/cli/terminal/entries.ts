@@ -12,7 +12,7 @@ export function entryGrid(entries: readonly SweepEntry[]): Line[] {
     entries.map((entry) => [
       entry.sweep,
       entry.state,
-      `${countEnded(entry.trials)}/${entry.wanted}`,
+      progressText(entry),
       entry.objective,
       figure(entry.best_value),
       entry.outcome ?? '',
@@ -21,4 +21,10 @@ export function entryGrid(entries: readonly SweepEntry[]): Line[] {
       entry.note ?? '',
     ]),
   )
+}
+
+/** `40/100`. A sweep keeps its trials when fewer are asked for. */
+export function progressText({ trials, wanted }: SweepEntry): string {
+  const ended = countEnded(trials)
+  return `${ended}/${Math.max(ended, wanted)}`
 }

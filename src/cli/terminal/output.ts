@@ -40,8 +40,11 @@ export function printNotice(notice: string): void {
   process.stderr.write(`${printable(notice)}\n`)
 }
 
+/** An error of several lines, such as a program's traceback, is indented under its first. */
 export function printError(error: unknown): void {
   const debugging = process.env.FOLDWISE_DEBUG && error instanceof Error
-  if (debugging) process.stderr.write(`${error.stack}\n`)
-  else printNotice(`error: ${error instanceof Error ? error.message : error}`)
+  if (debugging) return void process.stderr.write(`${error.stack}\n`)
+  const [first, ...rest] = String(error instanceof Error ? error.message : error).split('\n')
+  printNotice(`error: ${first}`)
+  for (const line of rest) printNotice(`  ${line}`)
 }

@@ -26,20 +26,12 @@ export function sweepReport(summary: SweepSummary, trials = summary.top, by?: st
         metrics,
       ),
     verdict?.lines.map((text, at): Line => (at === 0 ? { text, style: 'bold' } : text)),
-    !best &&
-      trials.some(({ violation }) => violation) && [
-        'No trial wins: each breaks a constraint, or is in the market less than backtest.min_exposure asks.',
-      ],
+    !best && trials.some(({ violation }) => violation) && [whyNoWinner(trials[0])],
     cautions.map((text) => ({ text, style: 'yellow' })),
   )
 }
 
-export function heading({
-  sweep,
-  state,
-  reason,
-  trials,
-}: Pick<SweepSummary, 'sweep' | 'state' | 'reason' | 'trials'>): string {
+function heading({ sweep, state, reason, trials }: SweepSummary): string {
   const counts = Object.entries(trials).filter(([kind, count]) => count > 0 || kind === 'complete')
   const ending = reason && reason !== state ? `${state} (${reason})` : state
   return `${sweep} ${ending}: ${counts.map(([kind, count]) => `${count} ${kind}`).join(', ')}`
@@ -83,7 +75,7 @@ export function trialGrid(
   ]
 }
 
-export function scoreGrid(
+function scoreGrid(
   title: string,
   scores: Readonly<Record<string, Metrics>>,
   names: readonly string[],
@@ -105,6 +97,12 @@ export function spreadGrid(
     return [[name, ...[mean, sd, min, max].map((value) => figure(value))]]
   })
   return grid(['over the repeats', 'mean', 'sd', 'min', 'max'], rows)
+}
+
+function whyNoWinner({ metrics }: RankedTrial): string {
+  const idle =
+    'exposure' in metrics ? ', or is in the market less than backtest.min_exposure asks' : ''
+  return `No trial wins: each breaks a constraint or lacks its metric${idle}.`
 }
 
 function markOf({ state, violation, ties_with_best: ties }: RankedTrial): string {

@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs'
 import { pipeline, type Readable } from 'node:stream'
 import { isDeepStrictEqual } from 'node:util'
 import { createGunzip } from 'node:zlib'
@@ -38,6 +39,14 @@ export async function restoreStore(store: Store, input: Readable): Promise<DumpC
   } finally {
     await lines.return(undefined)
   }
+}
+
+/** Whether a file starts as a dump does. */
+export async function isDump(path: string): Promise<boolean> {
+  const lines = jsonLines(createReadStream(path))
+  const first = await lines.next().catch(() => undefined)
+  await lines.return(undefined)
+  return headerSchema.safeParse(first?.value).success
 }
 
 async function load(query: Query, lines: AsyncIterable<unknown>): Promise<DumpCounts> {

@@ -4,7 +4,7 @@ import { checkTemplate } from '../../experiment/parameters.ts'
 import { codeFileSchema } from '../../experiment/schema.ts'
 import type { Template } from '../../experiment/template.ts'
 import { validate } from '../../experiment/validate.ts'
-import type { searchSchema } from '../../search/settings.ts'
+import { searchSchema } from '../../search/settings.ts'
 import type { Direction } from '../../search/space.ts'
 
 /** The values that a space gives: numbers for ranges, and the very items of a choice. */
@@ -16,10 +16,16 @@ export type ParamsOf<Space> = Space extends { readonly float: unknown } | { read
       ? { readonly [Key in keyof Space]: ParamsOf<Space[Key]> }
       : Space
 
-type SearchOptions = Pick<
-  z.input<typeof searchSchema>,
-  'sampler' | 'parallel' | 'target' | 'patience' | 'first'
->
+/** The rest of an experiment's `search` is about running trials, which a study leaves to its user. */
+const searchOptionsSchema = searchSchema.pick({
+  sampler: true,
+  parallel: true,
+  target: true,
+  patience: true,
+  first: true,
+})
+
+type SearchOptions = z.input<typeof searchOptionsSchema>
 
 export interface StudyOptions<Space extends Template> extends SearchOptions {
   /** Any value in it may be a distribution, as in an experiment file. */
@@ -52,6 +58,7 @@ export function experimentOf(options: StudyOptions<Template>): CodeExperiment {
     note,
     ...search
   } = options
+  validate(searchOptionsSchema, search)
   const directions = typeof direction === 'string' ? { value: direction } : (direction ?? {})
   const objective = Object.entries(directions).map(([metric, way]) => ({
     name: metric,

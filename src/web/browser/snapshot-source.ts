@@ -1,5 +1,5 @@
 import { paramsText } from '../../base/figures.ts'
-import type { Value } from '../../search/space.ts'
+import { type Direction, lossOf, type Value } from '../../search/space.ts'
 import type { RankedTrial } from '../../sweep/ranking.ts'
 import type {
   Answer,
@@ -50,19 +50,19 @@ export function snapshotSource(snapshot: Snapshot): Source {
 /** A filter is SQL's work, so without a store `where` is just words that a row must hold. */
 function pageOf(
   leaders: readonly RankedTrial[],
-  { where = '', by, direction, offset = 0, top }: LeaderboardQuery,
+  { where = '', by, direction = 'minimize', offset = 0, top }: LeaderboardQuery,
 ): LeaderboardPage {
   const words = where.toLowerCase().split(/\s+/)
   const trials = leaders.filter(({ params, state }) => {
     const text = `${state} ${paramsText(params)}`.toLowerCase()
     return words.every((word) => text.includes(word))
   })
-  if (by !== undefined) trials.sort(orderBy(by, direction === 'maximize' ? -1 : 1))
+  if (by !== undefined) trials.sort(orderBy(by, direction))
   return { total: trials.length, trials: trials.slice(offset, offset + top) }
 }
 
 /** As in the store: trials that can win come first, and those without the field last. */
-function orderBy(name: string, sign: number): (a: RankedTrial, b: RankedTrial) => number {
+function orderBy(name: string, direction: Direction): (a: RankedTrial, b: RankedTrial) => number {
   const tierOf = ({ state, violation }: RankedTrial): number =>
     ({ complete: violation ? 1 : 0, pruned: 2, failed: 3 })[state]
   const keyOf = ({ number, metrics, params }: RankedTrial): Value | undefined =>
@@ -72,6 +72,6 @@ function orderBy(name: string, sign: number): (a: RankedTrial, b: RankedTrial) =
     const gap =
       typeof x === 'number' && typeof y === 'number' ? x - y : `${x}`.localeCompare(`${y}`)
     const missing = Number(x === undefined) - Number(y === undefined)
-    return tierOf(a) - tierOf(b) || missing || sign * gap || a.number - b.number
+    return tierOf(a) - tierOf(b) || missing || lossOf(direction, gap) || a.number - b.number
   }
 }

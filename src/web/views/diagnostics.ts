@@ -72,7 +72,7 @@ function drawdownOf(equity: Float64Array): Float64Array {
   let peak = -Infinity
   return equity.map((value) => {
     peak = Math.max(peak, value)
-    return -drawdown(peak, value)
+    return 0 - drawdown(peak, value)
   })
 }
 

@@ -1,10 +1,12 @@
+import { scramble } from '../../base/scramble.ts'
 import { parameterImportance } from '../../search/importance.ts'
-import { paretoRanks } from '../../search/pareto.ts'
+import { lossOf } from '../../search/space.ts'
 import type { Store } from '../../store/store.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
 import { countEnded } from '../../store/sweeps/sweep.ts'
 import { listEndedTrials } from '../../store/trials/read.ts'
 import type { EndedTrial } from '../../store/trials/trial.ts'
+import { frontRanks } from '../../sweep/fronts.ts'
 import type { History, Point } from '../api.ts'
 import { evenly } from './thin.ts'
 
@@ -53,43 +55,33 @@ function pointOf(trial: EndedTrial): Point {
  * none of these never becomes one, so a reader who has the earlier points needs only the later ones.
  */
 function digest(points: readonly Point[], { objectives, space }: Sweep): Omit<History, 'next'> {
-  const signs = objectives.map(({ direction }) => (direction === 'maximize' ? -1 : 1))
-  const lossOf = ({ values }: Point): number => signs[0] * values[0]
+  const firstLoss = ({ values }: Point): number => lossOf(objectives[0].direction, values[0])
   const complete = points.filter(({ state }) => state === 'complete')
 
   const records: Point[] = []
   for (const point of complete) {
-    if (records.length === 0 || lossOf(point) < lossOf(records[records.length - 1]))
+    if (records.length === 0 || firstLoss(point) < firstLoss(records[records.length - 1]))
       records.push(point)
   }
-  const ranks =
-    signs.length > 1
-      ? paretoRanks(complete.map(({ values }) => values.map((value, at) => signs[at] * value)))
-      : []
+  const ranks = objectives.length > 1 ? frontRanks(objectives, complete) : []
   const front = complete.filter((_, at) => ranks[at] === 0)
   const remarkable = new Set([
     ...evenly(records, MOST_REMARKABLE),
     ...evenly(front, MOST_REMARKABLE),
-    ...complete.toSorted((a, b) => lossOf(a) - lossOf(b)).slice(0, LEADERS),
+    ...complete.toSorted((a, b) => firstLoss(a) - firstLoss(b)).slice(0, LEADERS),
   ])
 
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(points.length / MOST_SAMPLED)))
   return {
+    // A regular sample would fall in step with a grid or the workers.
     points: points.filter(
-      (point) => scrambled(point.number) % stride === 0 || remarkable.has(point),
+      (point) => scramble(point.number) % stride === 0 || remarkable.has(point),
     ),
     stride,
     front: front.map(({ number }) => number),
     importance: parameterImportance(
       space,
-      complete.map((point) => ({ params: point.params, loss: lossOf(point) })),
+      complete.map((point) => ({ params: point.params, loss: firstLoss(point) })),
     ),
   }
-}
-
-/** The last step of MurmurHash3. A regular sample would fall in step with a grid or the workers. */
-function scrambled(number: number): number {
-  const once = Math.imul(number ^ (number >>> 16), 0x85ebca6b)
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35)
-  return (twice ^ (twice >>> 16)) >>> 0
 }

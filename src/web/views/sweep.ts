@@ -1,22 +1,19 @@
 import { InputError } from '../../base/input-error.ts'
-import { findMetric } from '../../evaluate/metrics/registry.ts'
 import { type Experiment, runsOwnCode } from '../../experiment/experiment.ts'
 import { checkForecastable } from '../../predict/roll-out.ts'
 import type { Store } from '../../store/store.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
-import { entryOf, summaryOf } from '../../sweep/summary.ts'
+import { directionOf } from '../../sweep/ranking.ts'
+import { detailsOf } from '../../sweep/summary.ts'
 import type { SweepView } from '../api.ts'
 
 export async function sweepViewOf(store: Store, sweep: Sweep): Promise<SweepView> {
-  const { objectives, metricNames, source, space } = sweep
-  const { experiment } = sweep
+  const { objectives, metricNames, space, experiment } = sweep
   const others = metricNames
     .filter((name) => objectives.every((objective) => objective.name !== name))
-    .map((name) => ({ name, direction: (findMetric(name) ?? objectives[0]).direction }))
+    .map((name) => ({ name, direction: directionOf(name, sweep) }))
   return {
-    ...entryOf(sweep),
-    ...(await summaryOf(store, sweep)),
-    source,
+    ...(await detailsOf(store, sweep)),
     space,
     metrics: [...objectives, ...others],
     has_data: sweep.dataHash !== undefined,

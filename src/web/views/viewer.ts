@@ -10,7 +10,8 @@ import type { Store } from '../../store/store.ts'
 import { findSweep, listSweeps } from '../../store/sweeps/read.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
 import { readProgress } from '../../store/trials/progress.ts'
-import { forecastOf } from '../../sweep/forecast.ts'
+import { predictorOf } from '../../sweep/chosen-trial.ts'
+import { boundedForecast } from '../../sweep/forecast.ts'
 import { rankTrials } from '../../sweep/ranking.ts'
 import { artifactsOf } from '../../sweep/reopen.ts'
 import { workerEntries } from '../../sweep/status.ts'
@@ -118,9 +119,11 @@ export class Viewer {
     const sweep = await findSweep(this.store, query.sweep)
     const key = keyOf(sweep, query.trial, query.steps)
     if (!compute) return (await this.#forecasts.get(key)) ?? null
-    return once(this.#forecasts, key, async () =>
-      forecastsOf(await forecastOf(this.store, sweep, query.trial, query.steps, this.#threads)),
-    )
+    return once(this.#forecasts, key, async () => {
+      const [store, threads] = [this.store, this.#threads]
+      const predictor = await predictorOf(store, sweep, query.trial, threads)
+      return forecastsOf(await boundedForecast({ store, sweep, threads }, predictor, query.steps))
+    })
   }
 
   async artifact(query: OfTrial & { readonly name: string }): Promise<Artifact> {

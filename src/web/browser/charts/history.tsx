@@ -7,13 +7,13 @@ import { Chart, INK, TIP } from './chart.tsx'
 import {
   BASELINE,
   baselineLegend,
+  compareScores,
   describe,
   legendOf,
   radiusOf,
   STATE_COLOURS,
   scoreOf,
   scoreScale,
-  signOf,
   strongestBaseline,
   type TrialsProps,
   useTrialLink,
@@ -27,7 +27,7 @@ export function HistoryChart({ sweep, points: all }: TrialsProps): VNode | null 
   const levels = baseline ? [baseline.value] : []
   const y = scoreScale({ sweep, points }, levels)
   const last = all[all.length - 1].number
-  const better = signOf(sweep) < 0 ? 'higher' : 'lower'
+  const better = sweep.objectives[0].direction === 'maximize' ? 'higher' : 'lower'
   const legend: [string, string][] = [
     ...legendOf(points),
     ['best so far', INK],
@@ -60,7 +60,7 @@ export function HistoryChart({ sweep, points: all }: TrialsProps): VNode | null 
               title: (point: Point) => describe(sweep, point),
               tip: TIP,
             }),
-            line(recordsOf(points, signOf(sweep), last), { curve: 'step-after', stroke: INK }),
+            line(recordsOf({ sweep, points }, last), { curve: 'step-after', stroke: INK }),
           ],
         })}
       />
@@ -69,11 +69,14 @@ export function HistoryChart({ sweep, points: all }: TrialsProps): VNode | null 
 }
 
 /** The corners of the best-so-far line, which runs on to the last trial. */
-function recordsOf(points: readonly Point[], sign: number, last: number): [number, number][] {
+function recordsOf({ sweep, points }: TrialsProps, last: number): [number, number][] {
   const records: [number, number][] = []
   for (const point of points) {
     const held = records.at(-1)
-    if (point.state === 'complete' && (!held || sign * (scoreOf(point) - held[1]) < 0)) {
+    if (
+      point.state === 'complete' &&
+      (!held || compareScores(sweep, scoreOf(point), held[1]) < 0)
+    ) {
       records.push([point.number, scoreOf(point)])
     }
   }

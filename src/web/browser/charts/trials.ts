@@ -2,6 +2,7 @@
 
 import type { ScaleOptions } from '@observablehq/plot'
 import { figure, paramsText } from '../../../base/figures.ts'
+import { lossOf } from '../../../search/space.ts'
 import type { Point, SweepView } from '../../api.ts'
 import { trialHref } from '../address.ts'
 import { own } from '../format.ts'
@@ -35,13 +36,13 @@ export function scoreOf({ values }: Point): number {
   return values[0]
 }
 
-/** 1 if the first objective should be low, and −1 if high. */
-export function signOf({ objectives }: SweepView): number {
-  return objectives[0].direction === 'maximize' ? -1 : 1
+/** Below zero if the first of two values of the first objective is the better. */
+export function compareScores({ objectives }: SweepView, a: number, b: number): number {
+  return lossOf(objectives[0].direction, a - b)
 }
 
 export function bestFirst({ sweep, points }: TrialsProps): Point[] {
-  return points.toSorted((a, b) => signOf(sweep) * (scoreOf(a) - scoreOf(b)))
+  return points.toSorted((a, b) => compareScores(sweep, scoreOf(a), scoreOf(b)))
 }
 
 export function describe({ objectives }: SweepView, point: Point): string {
@@ -63,7 +64,8 @@ export function scoreScale(props: TrialsProps, including: readonly number[] = []
     (share) => scores[Math.floor(share * (scores.length - 1))],
   )
   const limit = middling + FARTHEST * (middling - best)
-  const clamp = scores.length > 7 && middling !== best && signOf(props.sweep) * (worst - limit) > 0
+  const clamp =
+    scores.length > 7 && middling !== best && compareScores(props.sweep, worst, limit) > 0
   const ends = [best, clamp ? limit : worst, ...including]
   return { type: 'linear', domain: [Math.min(...ends), Math.max(...ends)], clamp, inset: 8 }
 }
@@ -73,13 +75,13 @@ export function strongestBaseline(
   { baselines, metrics }: SweepView,
   metric: string,
 ): { name: string; value: number } | undefined {
-  const sign = metrics.find(({ name }) => name === metric)?.direction === 'minimize' ? 1 : -1
+  const direction = metrics.find(({ name }) => name === metric)?.direction ?? 'maximize'
   return Object.entries(baselines)
     .flatMap(([name, scores]) => {
       const value = own(scores, metric)
       return value === undefined || name === 'perfect_foresight' ? [] : [{ name, value }]
     })
-    .sort((a, b) => sign * (a.value - b.value))[0]
+    .sort((a, b) => lossOf(direction, a.value - b.value))[0]
 }
 
 export function baselineLegend(baseline?: { name: string }): [string, string][] {

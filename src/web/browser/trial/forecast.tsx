@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { DEFAULT_STEPS } from '../../api.ts'
+import { DEFAULT_STEPS } from '../../../predict/steps.ts'
 import { changeQuery } from '../address.ts'
 import { Fan } from '../charts/fan.tsx'
 import { Lines } from '../charts/lines.tsx'

@@ -1,6 +1,6 @@
+import { resolve } from 'node:path'
 import { InputError } from '../base/input-error.ts'
 import type { Trial } from '../evaluate/problem.ts'
-import type { TableExperiment } from '../experiment/experiment.ts'
 import { unpackPortable } from '../predict/portable.ts'
 import { Predictor } from '../predict/predictor.ts'
 import { Threads } from '../queue/threads.ts'
@@ -16,6 +16,8 @@ import { type StoreOptions, withStore } from './with-store.ts'
 export interface TrialOptions extends StoreOptions {
   /** By default, the sweep's best. */
   readonly trial?: number
+  /** Where the experiment's joined files, news and plug-ins are. By default, where it last ran. */
+  readonly folder?: string
 }
 
 export interface Chosen {
@@ -33,7 +35,8 @@ export function withTrial<Result>(
   work: (chosen: Chosen) => Promise<Result>,
 ): Promise<Result> {
   return withStore(options, async (store) => {
-    const sweep = await findSweep(store, name)
+    const found = await findSweep(store, name)
+    const sweep = { ...found, folder: resolve(options.folder ?? found.folder) }
     const number = options.trial ?? sweep.best?.number
     if (number === undefined) {
       throw new InputError(
@@ -54,13 +57,6 @@ export function withTrial<Result>(
   })
 }
 
-export function tableExperimentOf(sweep: Sweep): TableExperiment {
-  const { experiment } = sweep
-  if ('code' in experiment)
-    throw new InputError(`${referenceOf(sweep)} tunes your own code, so it has no model`)
-  return experiment
-}
-
 /** A trial's model, fitted on all rows. A winner's is stored, and any other's is fitted now. */
 export async function predictorOf(
   store: Store,
@@ -68,7 +64,8 @@ export async function predictorOf(
   number: number,
   threads: () => Threads,
 ): Promise<Predictor> {
-  tableExperimentOf(sweep)
+  if ('code' in sweep.experiment)
+    throw new InputError(`${referenceOf(sweep)} tunes your own code, so it has no model`)
   const { params } = await storedTrial(store, sweep, number)
   const stored = await getArtifact(store, sweep.id, number, 'model')
   const bytes =
