@@ -15,6 +15,7 @@ const BATCH_NODES = 2 ** 20
 const BATCH_VALUES = 2 ** 21
 /** No power of two, whose columns would contend for the same sets of the cache. */
 const BATCH_ROWS = 4000
+const SWEPT_AT_ONCE = 16
 
 /** Rows × outputs: the sum of the leaves that each row reaches. */
 export function sumLeaves(ensemble: Ensemble, query: Query, outputs: number): Float64Array {
@@ -56,26 +57,33 @@ function addTrees(
     new Int32Array(kernel.buffer, kernel.address('nodes'), trees.length),
     featureCount,
   )
-  const stride = 4 * Math.ceil(Math.min(rows.length, BATCH_ROWS, BATCH_VALUES / used.count) / 4)
+  const most = Math.min(rows.length, BATCH_ROWS, BATCH_VALUES / used.count)
+  const stride = SWEPT_AT_ONCE * Math.ceil(most / SWEPT_AT_ONCE)
   kernel.set({
     stride,
-    outputs,
     values: kernel.allocate(stride * used.count * 4),
     sums: kernel.allocate(stride * outputs * 8),
-    reached: kernel.allocate(stride * 4),
-    walkers: kernel.allocate(stride * 4),
+    spare: kernel.allocate(stride * 3 * 4),
   })
   const values = new Float32Array(kernel.buffer, kernel.address('values'), stride * used.count)
+  const sums = new Float64Array(kernel.buffer, kernel.address('sums'), stride * outputs)
   for (let start = 0; start < rows.length; start += stride) {
     const batch = rows.subarray(start, start + stride)
-    const sums = new Float64Array(kernel.buffer, kernel.address('sums'), batch.length * outputs)
     used.write(features, batch, values, stride)
-    sums.set(result.subarray(start * outputs, (start + batch.length) * outputs))
+    sums.fill(0)
     // A call for each tree, since V8 optimises a kernel only between calls.
     for (let tree = first; tree < end; tree++) {
       const size = starts[tree + 1] - starts[tree]
       kernel.run.addTree(starts[tree] - starts[first], size, batch.length, tree * shift)
     }
-    result.set(sums, start * outputs)
+    addTransposed(result.subarray(start * outputs, (start + batch.length) * outputs), sums, outputs)
+  }
+}
+
+/** `to` is rows × outputs, and `sums` outputs × at least as many rows. */
+function addTransposed(to: Float64Array, sums: Float64Array, outputs: number): void {
+  const stride = sums.length / outputs
+  for (let row = 0, at = 0; at < to.length; row++) {
+    for (let output = 0; output < outputs; output++) to[at++] += sums[output * stride + row]
   }
 }
