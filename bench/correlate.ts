@@ -23,13 +23,10 @@ const { values } = parseArgs({
 })
 const seed = Number(values.seed)
 
-function fastestSeconds(streams: Float64Array[], options: CorrelateOptions): number {
-  const runs = Array.from({ length: Number(values.repeats) }, () => {
-    const start = performance.now()
-    for (const _window of correlate(streams, options));
-    return (performance.now() - start) / 1000
-  })
-  return Math.min(...runs)
+function secondsOf(streams: Float64Array[], options: CorrelateOptions): number {
+  const start = performance.now()
+  for (const _window of correlate(streams, options));
+  return (performance.now() - start) / 1000
 }
 
 for (const shape of SHAPES) {
@@ -41,8 +38,13 @@ for (const shape of SHAPES) {
     const truth = new Set(pairKeys(correlate(streams, exact)))
     const found = pairKeys(correlate(streams, sketch))
     const right = found.filter((key: string) => truth.has(key)).length
-    const exactSeconds = fastestSeconds(streams, exact)
-    const sketchSeconds = fastestSeconds(streams, sketch)
+    // They take turns, so that a busy moment of the machine slows both.
+    let exactSeconds = Infinity
+    let sketchSeconds = Infinity
+    for (let repeat = 0; repeat < Number(values.repeats); repeat++) {
+      exactSeconds = Math.min(exactSeconds, secondsOf(streams, exact))
+      sketchSeconds = Math.min(sketchSeconds, secondsOf(streams, sketch))
+    }
     const counts = { pairs: truth.size, recall: right / truth.size, false: found.length - right }
     const times = { exactSeconds, sketchSeconds, speedup: exactSeconds / sketchSeconds }
     console.log(JSON.stringify({ kind, ...shape, ...counts, ...times }))

@@ -12,11 +12,13 @@ type CorrelateKernel = Record<
   | 'productCandidates'
   | 'project'
   | 'sketch'
-  | 'slice'
+  | 'tabulate'
   | 'nearSketches'
-  | 'sumParts'
-  | 'outline'
-  | 'withinOutline',
+  | 'roundBlocks'
+  | 'roundWindows'
+  | 'farthest'
+  | 'nearOutlines'
+  | 'nearWindows',
   (...values: number[]) => number
 >
 

@@ -69,6 +69,22 @@ it.each(KINDS)('%s: sketches find 99 in 100 pairs among 2,000 streams', (kind) =
   expect(found.length / truth.size).toBeGreaterThanOrEqual(0.99)
 })
 
+it('rounding to 16 bits loses no copy of a stream, whatever the shape of the window', () => {
+  const cases = fc.record({
+    kind: fc.constantFrom('walks', 'returns'),
+    step: fc.integer({ min: 1, max: 70 }),
+    blocks: fc.integer({ min: 3, max: 40 }),
+    factor: fc.constantFrom(3, -0.001),
+  })
+  const property = fc.property(cases, ({ kind, step, blocks, factor }) => {
+    const [stream] = generateStreams(kind, 1, (blocks + 2) * step)
+    const streams = [stream, stream.map((value) => 7 + factor * value)]
+    const options = { window: blocks * step, step, threshold: 1 - 1e-9, negative: true }
+    expect(pairKeys(correlate(streams, { ...options, method: 'sketch' }))).toHaveLength(3)
+  })
+  fc.assert(property, { seed: 1, numRuns: 30 })
+})
+
 it.each(['exact', 'sketch'])('%s: a wild value spoils no later window of a long file', (method) => {
   const [a] = generateStreams('returns', 1, 800_000)
   const streams = [a, a.map((value) => 5 - 2 * value), a.map(() => 0.1)]

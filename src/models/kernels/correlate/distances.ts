@@ -1,16 +1,52 @@
-// Compares a sketch with 128 others at a time. Each register holds one bit of all 128, and the
-// differing bits are counted as a circuit would, with a register for each binary digit of the counts.
+// Compares a sketch with 128 others at a time. Each register holds one binary digit of all 128
+// counts of differing bits, and they are added as a circuit would. A sketch is nine chunks of seven
+// bits, and the counts within a chunk are tabulated for every value that the leader's may have.
 //
-//   planes  v128[streams / 128][64]   bit b of the sketches of 128 streams
-//   masks   v128[2][64]               the leader's bit b in every place; then its opposite
+//   planes  v128[streams / 128][64]          bit b of the sketches of 128 streams
+//   counts  v128[9][128][streams / 128][3]   by chunk and value: the digits of 1, 2 and 4
 
 import { eitherSign, streams } from './shape'
 
 const GROUP: usize = 128
 const PLANES: usize = 64 * 16
+const CHUNKS: usize = 9
+const CHUNK_BITS: usize = 7
+const VALUES: usize = 128
+const COUNT: usize = 3 * 16
 
-/** Turns u64[streams, padded to 128] into planes. */
-export function slice(sketches: usize, planes: usize): void {
+function rowBytes(): usize {
+  return ((streams + GROUP - 1) / GROUP) * COUNT
+}
+
+/** Fills `counts` from u64[streams, padded to 128], by way of `planes`. */
+export function tabulate(sketches: usize, planes: usize, counts: usize): void {
+  slice(sketches, planes)
+  const row = rowBytes()
+  for (let chunk: usize = 0; chunk < CHUNKS; chunk++, counts += VALUES * row) {
+    memory.fill(counts, 0, row)
+    // Each further bit doubles the values that are tabulated.
+    for (let bit: usize = 0, filled = row; bit < CHUNK_BITS; bit++, filled *= 2) {
+      for (let value = counts; value < counts + filled; value += row) {
+        let plane = planes + (chunk * CHUNK_BITS + bit) * 16
+        for (let at = value; at < value + row; at += COUNT, plane += PLANES) {
+          addBit(at, v128.not(v128.load(plane)), at + filled)
+          addBit(at, v128.load(plane), at)
+        }
+      }
+    }
+  }
+}
+
+function addBit(count: usize, one: v128, into: usize): void {
+  const ones = v128.load(count)
+  const twos = v128.load(count, 16)
+  const two = v128.and(ones, one)
+  v128.store(into, v128.or(v128.load(count, 32), v128.and(twos, two)), 32)
+  v128.store(into, v128.xor(twos, two), 16)
+  v128.store(into, v128.xor(ones, one))
+}
+
+function slice(sketches: usize, planes: usize): void {
   for (let first: usize = 0; first < streams; first += 2 * 8) {
     const into = planes + (first / GROUP) * PLANES + (first % GROUP) / 8
     for (let byte: usize = 0; byte < 8; byte++) {
@@ -37,32 +73,22 @@ function gatherBytes(at: usize): u64 {
 export function nearSketches(
   own: usize,
   first: usize,
-  planes: usize,
+  counts: usize,
   reach: i32,
-  masks: usize,
   followers: usize,
 ): usize {
-  spread(own, masks, false)
-  if (eitherSign) spread(own, masks + PLANES, true)
+  const sketch = load<u64>(own)
+  const row = rowBytes()
   let next = followers
   for (let group = first & ~(GROUP - 1); group < streams; group += GROUP) {
-    const bits = planes + (group / GROUP) * PLANES
-    let far = beyond(bits, masks, reach)
-    if (eitherSign) far = v128.and(far, beyond(bits, masks + PLANES, reach))
+    const column = counts + (group / GROUP) * COUNT
+    let far = inline.always(beyond(sketch, column, row, reach))
+    if (eitherSign) far = v128.and(far, beyond(~sketch, column, row, reach))
+    if (!v128.any_true(v128.not(far))) continue
     next = list(~i64x2.extract_lane(far, 0), group, first, next)
     next = list(~i64x2.extract_lane(far, 1), group + 64, first, next)
   }
   return (next - followers) / 4
-}
-
-function spread(sketch: usize, masks: usize, opposite: bool): void {
-  const both = v128.xor(v128.load64_splat(sketch), i8x16.splat(opposite ? -1 : 0))
-  for (let byte: usize = 0; byte < 8; byte++, masks += 128) {
-    let bits = i8x16.swizzle(both, i8x16.splat(i8(byte)))
-    for (let bit: usize = 0; bit < 8; bit++, bits = i8x16.add(bits, bits)) {
-      v128.store(masks + (7 - bit) * 16, i8x16.lt_s(bits, i8x16.splat(0)))
-    }
-  }
 }
 
 function list(near: u64, base: usize, first: usize, next: usize): usize {
@@ -74,7 +100,7 @@ function list(near: u64, base: usize, first: usize, next: usize): usize {
 }
 
 /** The streams that differ in more than `reach` bits: counts start so that these reach 64. */
-function beyond(planes: usize, masks: usize, reach: i32): v128 {
+function beyond(sketch: u64, column: usize, row: usize, reach: i32): v128 {
   const start = 63 - reach
   let ones = digit(start, 0)
   let twos = digit(start, 1)
@@ -83,19 +109,14 @@ function beyond(planes: usize, masks: usize, reach: i32): v128 {
   let sixteens = digit(start, 4)
   let thirtyTwos = digit(start, 5)
   let reached = i32x4.splat(0)
-  for (const end = planes + PLANES; planes < end; planes += 64, masks += 64) {
-    const a = v128.xor(v128.load(planes), v128.load(masks))
-    const b = v128.xor(v128.load(planes, 16), v128.load(masks, 16))
-    const c = v128.xor(v128.load(planes, 32), v128.load(masks, 32))
-    const d = v128.xor(v128.load(planes, 48), v128.load(masks, 48))
-    const firstTwo = carry(ones, a, b)
-    ones = sum(ones, a, b)
-    const secondTwo = carry(ones, c, d)
-    ones = sum(ones, c, d)
-    const four = carry(twos, firstTwo, secondTwo)
-    twos = sum(twos, firstTwo, secondTwo)
-    const eight = v128.and(fours, four)
-    fours = v128.xor(fours, four)
+  for (let chunk: usize = 0; chunk < CHUNKS; chunk++, sketch >>= CHUNK_BITS) {
+    const count = column + (chunk * VALUES + (usize(sketch) % VALUES)) * row
+    const two = v128.and(ones, v128.load(count))
+    ones = v128.xor(ones, v128.load(count))
+    const four = carry(twos, v128.load(count, 16), two)
+    twos = sum(twos, v128.load(count, 16), two)
+    const eight = carry(fours, v128.load(count, 32), four)
+    fours = sum(fours, v128.load(count, 32), four)
     const sixteen = v128.and(eights, eight)
     eights = v128.xor(eights, eight)
     const thirtyTwo = v128.and(sixteens, sixteen)

@@ -1,9 +1,10 @@
 // Correlations of many streams over sliding windows. shape.ts gives the memory layout.
 // Arguments named `values` point at the first stream's part of a window or basic window.
 
-export { nearSketches, slice } from './distances'
-export { outline, sumParts, withinOutline } from './outlines'
+export { nearSketches, tabulate } from './distances'
+export { farthest, nearOutlines, nearWindows } from './near'
 export { pack, productCandidates, updateProducts } from './products'
+export { roundBlocks, roundWindows } from './rounded'
 export { configure } from './shape'
 export { project, sketch } from './sketches'
 

@@ -5,47 +5,32 @@
 //   projections  f32[streams][blocks][64]   the ring: a centred basic window's dot products with them
 //   sketches     u64[streams]
 
-import { blockOf, blocks, SPREAD, step, streams, stride, windowOf } from './shape'
+import { BLOCK, roundedBlock } from './rounded'
+import { blockOf, blocks, SPREAD, step, streams, windowOf } from './shape'
 
 const ROW: usize = 64 * 4
 /** The bytes of the dot products that are summed at once, in four registers. */
 const LANES: usize = 64
-/** A centred basic window is scaled to this length, so that its values fit 16 bits. */
-const WHOLE_LENGTH: f64 = 32000
-/** Adding this to a small number leaves its nearest whole number in the low bits. */
-const ROUNDER: f64 = 6755399441055744
 
-/** Reads each stream's newest basic window, the only time that the sketches do. */
+/** Takes in each stream's newest basic window, from the ring of rounded ones. */
 export function project(
-  values: usize,
+  rounded: usize,
   moments: usize,
   slot: usize,
   vectors: usize,
   projections: usize,
-  centred: usize,
 ): void {
-  for (let stream: usize = 0; stream < streams; stream++, values += stride * 8) {
-    const block = blockOf(moments, stream, slot)
-    const unit = sqrt(load<f64>(block, SPREAD)) / WHOLE_LENGTH
-    roundToUnits(values, load<f64>(block), unit, centred)
+  for (let stream: usize = 0; stream < streams; stream++) {
+    const values = roundedBlock(rounded, stream, slot)
+    const unit = f32(sqrt(load<f64>(blockOf(moments, stream, slot), SPREAD)) / BLOCK)
     const into = projections + (stream * blocks + slot) * ROW
     for (let lanes: usize = 0; lanes < ROW; lanes += LANES) {
-      projectSixteen(centred, f32(unit), vectors + lanes, into + lanes)
+      projectSixteen(values, unit, vectors + lanes, into + lanes)
     }
   }
 }
 
-/** Writes i16[step], and after an odd step one more, which the vectors multiply by 0. */
-function roundToUnits(values: usize, mean: f64, unit: f64, into: usize): void {
-  const centre = f64x2.splat(mean)
-  const gain = f64x2.splat(1 / unit)
-  const rounder = f64x2.splat(ROUNDER)
-  for (const end = values + step * 8; values < end; values += 16, into += 4) {
-    const pair = f64x2.add(f64x2.mul(f64x2.sub(v128.load(values), centre), gain), rounder)
-    v128.store32_lane(into, i16x8.shuffle(pair, pair, 0, 4, 0, 4, 0, 4, 0, 4), 0)
-  }
-}
-
+/** After an odd step it reads one more value, which the vectors multiply by 0. */
 function projectSixteen(values: usize, unit: f32, vectors: usize, into: usize): void {
   let a = i32x4.splat(0)
   let b = a
