@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache'
+import { pack, unpack } from './pack.ts'
 
 interface Entry {
   readonly value: unknown
@@ -8,12 +9,17 @@ interface Entry {
   bytes: number
 }
 
+/** Entries in shared memory, by key. Posting them to a thread copies nothing. */
+export type Parcels = Map<string, Uint8Array>
+
 const MOST_ENTRIES = 50_000
 
 /** Keeps the results of pure work within a memory budget. A hit or a miss changes no result. */
 export class Cache {
   #shelf: Shelf
   #prefix = ''
+  readonly #adopted = new Map<string, unknown>()
+  #outbox?: Parcels
 
   constructor(budgetBytes: number = 384 * 2 ** 20) {
     this.#shelf = new Shelf(budgetBytes)
@@ -34,6 +40,29 @@ export class Cache {
     const value = compute()
     this.#shelf.add(this.#prefix + key, value)
     return value
+  }
+
+  /** As `get`, for plain data that no fold changes. One thread's copy may then serve them all. */
+  share<Value>(key: string, compute: () => Value): Value {
+    if (this.#outbox && !this.#adopted.has(key)) {
+      const parcel = pack(compute())
+      this.#outbox.set(key, parcel)
+      this.#adopted.set(key, unpack(parcel))
+    }
+    return (this.#adopted.get(key) as Value) ?? this.get(key, compute)
+  }
+
+  /** Whatever `work` shares in a new cache. */
+  static parcelsOf(work: (cache: Cache) => void): Parcels {
+    const cache = new Cache()
+    cache.#outbox = new Map()
+    work(cache)
+    return cache.#outbox
+  }
+
+  /** They count against no budget, and stay for as long as this cache does. */
+  adopt(parcels: Parcels): void {
+    for (const [key, parcel] of parcels) this.#adopted.set(key, unpack(parcel))
   }
 }
 

@@ -1,7 +1,7 @@
 import { simulate } from '../backtest/simulate.ts'
 import { labelledOf, tradedPlanOf } from '../backtest/traded-rows.ts'
 import { backtestTrial, type TrialBacktest } from '../backtest/trial.ts'
-import { Cache } from '../base/cache.ts'
+import { Cache, type Parcels } from '../base/cache.ts'
 import { oncePer } from '../base/once-per.ts'
 import { Random } from '../base/random.ts'
 import type { Rows } from '../base/rows.ts'
@@ -11,7 +11,7 @@ import type { Objective, TableExperiment } from '../experiment/experiment.ts'
 import { chosenSet, type Pipeline, pipelineOf } from '../experiment/pipeline.ts'
 import { spaceOf, withLeastFeatures } from '../experiment/space.ts'
 import { highestOf } from '../experiment/template.ts'
-import { fitFeatures, type NamedRows } from '../features/build.ts'
+import { type FittedFeatures, fitFeatures, type NamedRows } from '../features/build.ts'
 import type { Matrix } from '../features/matrix.ts'
 import type { Curves, Model, Query } from '../models/model.ts'
 import { servingAllOutputs } from '../models/per-output.ts'
@@ -130,21 +130,37 @@ export class TableProblem implements Problem {
   }
 
   /** Every set switched on, at the top of its ranges and the last of its choices. */
-  widestFeatures(): Matrix {
+  widestFeatures(
+    cache: Cache = new Cache(),
+    names = Object.keys(this.experiment.features),
+  ): Matrix {
     const { experiment, dataset, catalog, plan } = this
-    const sets = Object.entries(experiment.features).map(([name, { params }]) =>
-      chosenSet(experiment, catalog, name, highestOf(params)),
+    const sets = names.map((name) =>
+      chosenSet(experiment, catalog, name, highestOf(experiment.features[name].params)),
     )
     const train = { rows: plan.holdout?.train ?? plan.rows, key: 'search' }
-    return fitFeatures({ dataset, cache: new Cache() }, sets, train).matrix
+    return fitFeatures({ dataset, cache }, sets, train).matrix
+  }
+
+  /** The columns and tokens of these feature sets that serve every fold. */
+  parcelsOf(names: string[]): Parcels {
+    return Cache.parcelsOf((cache) => this.widestFeatures(cache, names))
+  }
+
+  adopt(parcels: Parcels): void {
+    this.#cache.adopt(parcels)
+  }
+
+  featuresOf(params: Params, train: NamedRows): FittedFeatures {
+    const { dataset } = this
+    return fitFeatures({ dataset, cache: this.#cache }, this.#pipelineOf(params).sets, train)
   }
 
   /** All that learns, learns from `train` alone. The randomness derives from seed, trial and rows. */
   fit(trial: Trial, train: NamedRows, report: (curves: Curves) => void = () => {}): Fitted {
     const { experiment, dataset } = this
-    const cache = this.#cache
     const pipeline = this.#pipelineOf(trial.params)
-    const { matrix: features, states } = fitFeatures({ dataset, cache }, pipeline.sets, train)
+    const { matrix: features, states } = this.featuresOf(trial.params, train)
     const model = servingAllOutputs(pipeline.model, dataset.target)
     const state = model.fit(
       {
@@ -154,7 +170,7 @@ export class TableProblem implements Problem {
         weights: dataset.weights,
         chronology: model.sequential ? chronologyOf(dataset) : undefined,
         key: `${features.key}|${train.key}`,
-        cache,
+        cache: this.#cache,
         random: new Random(experiment.seed, trial.number, train.key),
         holdBack: (fraction) => {
           // Every trial holds back the same rows, so that they compare and can share their bins.

@@ -49,16 +49,16 @@ export function searchBaselines(problem: TableProblem): Baselines {
 export function judge(problem: TableProblem, { trial, outOfFold, looks, trials }: Case): Judged {
   const { plan, tradedPlan, dataset, objectives } = problem
   const train = plan.holdout ? { rows: plan.holdout.train, key: 'search' } : allRows(problem)
-  const fitted = problem.fit(trial, train)
   const rows = tradedPlan.holdout?.test
-  const predictions = rows && predict(fitted, rows, pastOf(dataset))
+  const predictions = rows && predict(problem.fit(trial, train), rows, pastOf(dataset))
+  const features = problem.featuresOf(trial.params, train).matrix
   const scoring = problem.scoring(trial.params)
   const verdict = verdictOf({
     scoring,
     plan,
     tradedPlan,
     objective: objectives[0].name,
-    winner: { holdout: predictions, outOfFold, features: fitted.features },
+    winner: { holdout: predictions, outOfFold, features },
     looks,
     trials,
   })
@@ -75,25 +75,23 @@ export function judge(problem: TableProblem, { trial, outOfFold, looks, trials }
   return { holdout, verdict, artifacts: tableArtifacts(tables) }
 }
 
-/** A trial's artifacts: its out-of-fold record, and its model refitted on all rows. */
-export function inspect(problem: TableProblem, { trial, outOfFold }: Scored): Artifact[] {
+/** A trial's out-of-fold record, as artifacts. */
+export function tabulate(problem: TableProblem, { trial, outOfFold }: Scored): Artifact[] {
   const scoring = problem.scoring(trial.params)
   const repeats = poolRepeats(problem.tradedPlan, outOfFold)
-  const fitted = problem.fit(trial, allRows(problem))
-  const bytes = pack(portableOf(problem, trial, fitted))
-  return [
-    { name: 'model', mediaType: MODEL_MEDIA_TYPE, bytes },
-    ...tableArtifacts({
-      predictions: predictionTable(scoring, repeats),
-      equity: equityTable(scoring, repeats[0]),
-      ...explanationTables(fitted, problem.dataset.target),
-    }),
-  ]
+  return tableArtifacts({
+    predictions: predictionTable(scoring, repeats),
+    equity: equityTable(scoring, repeats[0]),
+  })
 }
 
-/** A trial's model alone, as the bytes of a model file. */
-export function refit(problem: TableProblem, trial: Trial): Uint8Array {
-  return pack(portableOf(problem, trial, problem.fit(trial, allRows(problem))))
+/** A trial's model, refitted on all rows, and what it learned, as artifacts. */
+export function refit(problem: TableProblem, trial: Trial): [model: Artifact, ...Artifact[]] {
+  const fitted = problem.fit(trial, allRows(problem))
+  return [
+    { name: 'model', mediaType: MODEL_MEDIA_TYPE, bytes: pack(portableOf(problem, trial, fitted)) },
+    ...tableArtifacts(explanationTables(fitted, problem.dataset.target)),
+  ]
 }
 
 /** The verdict may weigh the winner against a rule that is not among the usual baselines. */

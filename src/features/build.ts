@@ -17,12 +17,18 @@ export interface NamedRows {
   readonly key: string
 }
 
+export interface FittedFeatures {
+  readonly matrix: Matrix
+  /** What each set learned. */
+  readonly states: unknown[]
+}
+
 /** Fits each set on the training rows, and gives the features of all rows. */
 export function fitFeatures(
   source: FeatureSource,
   sets: readonly ChosenSet[],
   train: NamedRows,
-): { matrix: Matrix; states: unknown[] } {
+): FittedFeatures {
   const fitted = sets.map(({ name, featureSet, params, key }) => {
     // A set that learns nothing gives the same block in every fold.
     const blockKey = `features|${key}|${featureSet.fit ? train.key : ''}`

@@ -85,7 +85,7 @@ export function encode({ dataset, cache }: FeatureSource, encodings: readonly En
   for (const { name, levels } of encodings) {
     if (!levels) {
       const { values } = inputOfKind(dataset, name, 'number')
-      numbers.push([name, cache.get(`column ${name}`, () => barsToRows(dataset, values))])
+      numbers.push([name, cache.share(`column ${name}`, () => barsToRows(dataset, values))])
     } else if (levels.length > 0) {
       const column = inputOfKind(dataset, name, 'text')
       const key = `categories ${JSON.stringify([name, levels])}`

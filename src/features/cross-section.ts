@@ -49,7 +49,7 @@ function standing(
   stat: AcrossStat,
 ): Float32Array {
   const { dataset, cache } = source
-  return cache.get(`across ${stat} ${transformKey(name, params)}`, () => {
+  return cache.share(`across ${stat} ${transformKey(name, params)}`, () => {
     const values = transformed(source, name, params)
     // Bars that the row filter rejects are not among the peers.
     const peers = missingValues(values.length)

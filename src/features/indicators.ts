@@ -63,7 +63,7 @@ export const indicators = defineFeatureSet({
           settingsOf(indicator, params),
           params.relative,
         ])
-        return cache.get(`indicator ${key}`, () => featuresOf(dataset, name, indicator, params))
+        return cache.share(`indicator ${key}`, () => featuresOf(dataset, name, indicator, params))
       }),
     )
     return [denseBlock(features)]

@@ -40,7 +40,7 @@ function lagsOf(
   let newer: Float32Array | undefined
   for (let lag = params.skip; lag < params.skip + params.count; lag++) {
     // Trials with different counts share their lags.
-    newer = cache.get(`lag ${lag} ${transformKey(name, params)}`, () =>
+    newer = cache.share(`lag ${lag} ${transformKey(name, params)}`, () =>
       newer
         ? stepBack(newer, previous)
         : new Float32Array(lagged(series, transformed(source, name, params), lag)),

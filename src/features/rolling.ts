@@ -56,7 +56,7 @@ function windowFeature(
 ): Float32Array {
   const { dataset, cache } = source
   const { series } = dataset.timeline as Timeline
-  return cache.get(`rolling ${stat} ${params.window} ${transformKey(name, params)}`, () => {
+  return cache.share(`rolling ${stat} ${params.window} ${transformKey(name, params)}`, () => {
     const values = transformed(source, name, params)
     return barsToRows(
       dataset,

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { Cache } from '../base/cache.ts'
+import { Cache, type Parcels } from '../base/cache.ts'
 import {
   type FoldResult,
   openProblem,
@@ -8,7 +8,7 @@ import {
   type Workload,
 } from '../evaluate/problem.ts'
 import type { TableProblem } from '../evaluate/table-problem.ts'
-import { inspect, judge, refit } from '../evaluate/winner.ts'
+import { judge, refit, tabulate } from '../evaluate/winner.ts'
 import type { Curves } from '../models/model.ts'
 import { stepErrors } from '../predict/forecast.ts'
 import type { TrialProgress } from './queue.ts'
@@ -36,7 +36,16 @@ export type Output<Name extends keyof Operations> = Awaited<ReturnType<Operation
 const REPORT_EVERY_MS = 500
 
 /** What a thread can be asked to do. */
-const OPERATIONS = { open: (): void => {}, folds: runFolds, inspect, judge, refit, stepErrors }
+const OPERATIONS = {
+  open: (): void => {},
+  parcels: (problem: TableProblem, sets: string[]): Parcels => problem.parcelsOf(sets),
+  adopt: (problem: TableProblem, parcels: Parcels): void => problem.adopt(parcels),
+  folds: runFolds,
+  tabulate,
+  judge,
+  refit,
+  stepErrors,
+}
 
 /** A worker serves several sweeps in turn. They share one budget for cached work. */
 const problems = new LRUCache<string, Problem>({ max: 16, ttl: 600_000, updateAgeOnGet: true })

@@ -24,16 +24,26 @@ export class Thread {
     this.#started()
   }
 
+  /** Tasks run in order. One whose input is a promise keeps its place. */
   run<Name extends keyof Operations>(
     workload: Workload,
     name: Name,
-    input: Input<Name>,
+    input: Input<Name> | Promise<Input<Name>>,
     listener: Listener = {},
   ): Promise<Output<Name>> {
     this.load++
-    const outcome = this.#last.then(() => this.#perform({ workload, name, input }, listener))
-    this.#last = outcome.catch(() => {}).then(() => this.load--)
-    return outcome as Promise<Output<Name>>
+    const { signal } = listener
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(signal?.reason)
+      signal?.addEventListener('abort', abort)
+      this.#last = this.#last
+        .then(async () => this.#perform({ workload, name, input: await input }, listener))
+        .finally(() => {
+          signal?.removeEventListener('abort', abort)
+          this.load--
+        })
+        .then((output) => resolve(output as Output<Name>), reject)
+    })
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os'
 import type { FoldResult, Problem, Workload } from '../evaluate/problem.ts'
 import { type Finished, runTrial } from '../evaluate/trial.ts'
+import { runsOwnCode } from '../experiment/experiment.ts'
 import { FoldScheduler } from './fold-scheduler.ts'
 import type { Batch, Input, Operations, Output } from './operations.ts'
 import type { Job, Queue, Watch } from './queue.ts'
@@ -17,6 +18,7 @@ export class Threads {
   /** Called when threads have become `spare`. */
   onSpare?: () => void
   readonly #threads: readonly Thread[]
+  readonly #opened = new WeakSet<Workload>()
   readonly #scheduler: FoldScheduler<FoldResult>
 
   constructor(readonly size: number = availableParallelism()) {
@@ -35,8 +37,10 @@ export class Threads {
   }
 
   /** Runs a trial to its result. Rejects only when the watch's signal aborts. */
-  async runTrial({ workload, problem }: Opened, job: Job, watch: Watch): Promise<Finished> {
+  async runTrial(opened: Opened, job: Job, watch: Watch): Promise<Finished> {
     watch.signal.throwIfAborted()
+    this.open(opened)
+    const { workload, problem } = opened
     const stop = new AbortController()
     const cancel = (): void => stop.abort(watch.signal.reason)
     watch.signal.addEventListener('abort', cancel)
@@ -89,9 +93,22 @@ export class Threads {
     return thread.run(workload, name, input, { signal })
   }
 
-  /** Has every thread lay out a sweep's folds now. A fault in that will fail the first trial. */
-  open(workload: Workload): void {
-    for (const thread of this.#threads) thread.run(workload, 'open', undefined).catch(() => {})
+  /**
+   * Readies the threads for a sweep, once. They divide its feature sets between them, and then all
+   * read one copy. Whatever goes wrong here goes wrong again in a trial, which reports it.
+   */
+  open({ workload, problem: { experiment } }: Opened): void {
+    if (this.#opened.has(workload) || 'code' in experiment) return
+    this.#opened.add(workload)
+    // A plug-in might never return, and only a trial can be stopped.
+    const worthSharing = this.size > 1 && !runsOwnCode(experiment)
+    const sets = worthSharing ? Object.keys(experiment.features) : []
+    const shares = this.#threads.map((thread, place) => {
+      const own = sets.filter((_, at) => at % this.size === place)
+      return thread.run(workload, 'parcels', own).catch(() => [])
+    })
+    const parcels = Promise.all(shares).then((all) => new Map(all.flatMap((share) => [...share])))
+    for (const thread of this.#threads) thread.run(workload, 'adopt', parcels).catch(() => {})
   }
 
   /** A queue of one sweep's jobs on these threads. */

@@ -68,8 +68,8 @@ export async function predictorOf(
     throw new InputError(`${referenceOf(sweep)} tunes your own code, so it has no model`)
   const { params } = await storedTrial(store, sweep, number)
   const stored = await getArtifact(store, sweep.id, number, 'model')
-  const bytes =
-    stored?.bytes ??
-    (await threads().call((await reopen(store, sweep)).workload, 'refit', { number, params }))
+  const [{ bytes }] = stored
+    ? [stored]
+    : await threads().call((await reopen(store, sweep)).workload, 'refit', { number, params })
   return Predictor.open(unpackPortable(bytes, `the model of trial ${number}`), sweep.folder)
 }

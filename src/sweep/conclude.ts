@@ -1,6 +1,6 @@
-import type { Trial } from '../evaluate/problem.ts'
+import type { Artifact, Trial } from '../evaluate/problem.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
-import type { Scored } from '../evaluate/winner.ts'
+import type { Judged, Scored } from '../evaluate/winner.ts'
 import type { Opened, Threads } from '../queue/threads.ts'
 import { exemptFromPruning } from '../search/pruning.ts'
 import { keepArtifacts, putArtifacts } from '../store/blobs/artifacts.ts'
@@ -30,29 +30,25 @@ export async function conclude(
     ? { trial, outOfFold: predictions }
     : await rescore(threads, opened, trial, signal)
 
-  const judging = async (): ReturnType<typeof threads.call<'judge'>> => {
-    const trials = await tenure.persist((store) => recordsOf(store, lease.sweepId, problem))
-    // The look is counted before it is taken, so that no crash can hide it.
-    const look = {
-      holdout: holdoutSignature(problem.dataset, problem.plan),
-      identity: workload.key,
-      trial: number,
-    }
-    const looks = problem.plan.holdout
-      ? (await tenure.persist((store) => recordLook(store, look, sameHoldout))).total
-      : 0
-    return threads.call(workload, 'judge', { ...scored, looks, trials }, signal)
+  const keep = (artifacts: readonly Artifact[]): Promise<void> => {
+    const own = artifacts.map((artifact) => ({ ...artifact, trial: number }))
+    return tenure.persist((store) => putArtifacts(store, lease, own))
   }
-  const [judged, inspected] = await Promise.all([
+  const judging = async (): Promise<Judged> => {
+    const [tables, trials, looks] = await Promise.all([
+      threads.call(workload, 'tabulate', scored, signal),
+      tenure.persist((store) => recordsOf(store, lease.sweepId, problem)),
+      tenure.persist((store) => countLook(store, problem, workload.key, number)),
+    ])
+    const judged = threads.call(workload, 'judge', { ...scored, looks, trials }, signal)
+    // The predictions are written while the threads refit.
+    return (await Promise.all([judged, keep(tables)]))[0]
+  }
+  const [refitted, judged] = await Promise.all([
+    threads.call(workload, 'refit', trial, signal),
     judging(),
-    threads.call(workload, 'inspect', scored, signal),
   ])
-
-  const artifacts = [...inspected, ...judged.artifacts].map((artifact) => ({
-    ...artifact,
-    trial: number,
-  }))
-  await tenure.persist((store) => putArtifacts(store, lease, artifacts))
+  await keep([...refitted, ...judged.artifacts])
   await tenure.persist((store) => keepArtifacts(store, lease, [number]))
   return { winner: number, holdout: judged.holdout, verdict: judged.verdict }
 }
@@ -67,6 +63,18 @@ export async function rescore(
   const { result, predictions = [] } = await threads.runTrial(opened, trial, { signal })
   if (result.failure) throw new Error(`trial ${trial.number} fails: ${result.failure.cause}`)
   return { trial, outOfFold: predictions }
+}
+
+/** A look at the holdout is counted before it is taken, so that no crash can hide it. */
+async function countLook(
+  store: Store,
+  { dataset, plan }: TableProblem,
+  identity: string,
+  trial: number,
+): Promise<number> {
+  if (!plan.holdout) return 0
+  const look = { holdout: holdoutSignature(dataset, plan), identity, trial }
+  return (await recordLook(store, look, sameHoldout)).total
 }
 
 async function recordsOf(

@@ -51,7 +51,7 @@ export async function conduct(
   return withQueue(options, (connection) =>
     withOpeningStore(options, async (opening) => {
       const prepared = await prepare(loaded)
-      if (!connection) threads.open(prepared.workload)
+      if (!connection) threads.open(prepared)
       const definition = await definitionOf(prepared)
       return runPrepared(await opening, { threads, connection }, prepared, definition, options)
     }),

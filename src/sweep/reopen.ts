@@ -49,16 +49,18 @@ export async function artifactsOf(
 ): Promise<Artifact[]> {
   const { params } = await storedTrial(store, sweep, number)
   const entries = await listArtifacts(store, sweep.id, number)
-  if (entries.length > 0 || sweep.dataHash === undefined) {
+  // The model is stored last, so without it the others are what an interrupted run left.
+  if (entries.some(({ name }) => name === 'model') || sweep.dataHash === undefined) {
     const stored = await Promise.all(
       entries.map(({ name }) => getArtifact(store, sweep.id, number, name)),
     )
     return stored.filter((artifact) => artifact !== undefined)
   }
   const opened = await reopen(store, sweep)
-  return threads().call(
-    opened.workload,
-    'inspect',
-    await rescore(threads(), opened, { number, params }),
-  )
+  const scored = await rescore(threads(), opened, { number, params })
+  const parts = await Promise.all([
+    threads().call(opened.workload, 'refit', scored.trial),
+    threads().call(opened.workload, 'tabulate', scored),
+  ])
+  return parts.flat()
 }

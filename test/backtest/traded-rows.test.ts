@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { unpack } from '../../src/base/pack.ts'
 import { Random } from '../../src/base/random.ts'
 import { recordsOf } from '../../src/data/write-csv.ts'
-import { inspect, judge, searchBaselines } from '../../src/evaluate/winner.ts'
+import { judge, searchBaselines, tabulate } from '../../src/evaluate/winner.ts'
 import { loadExperiment } from '../../src/experiment/load.ts'
 import { prepare } from '../../src/sweep/prepare.ts'
 import { project } from '../project.ts'
@@ -70,7 +70,7 @@ test('days whose label was left empty because nothing much followed are traded t
     backtest: { price: 'close', cost_bps: 0 },
   })
   expect(searchBaselines(problem).always_buy.total_return).toBeCloseTo(0.02)
-  const artifacts = inspect(problem, scoredOf(problem))
+  const artifacts = tabulate(problem, scoredOf(problem))
   expect(tableOf(artifacts, 'equity').at(-1).equity).toBeCloseTo(1.02)
   expect(tableOf(artifacts, 'predictions').every(({ actual }) => actual > 0)).toBe(true)
 })

@@ -23,3 +23,16 @@ test('an entry larger than the budget evicts nothing, and scopes keep their keys
   cache.get('huge', () => new Uint8Array(2000))
   expect([holds(cache, 'small'), holds(cache.within('other'), 'small')]).toEqual([true, false])
 })
+
+test('what one cache shares, another reads from the same memory and never computes', () => {
+  const parcels = Cache.parcelsOf((cache) => {
+    cache.share('column', () => ({ values: new Float32Array([1, Number.NaN]) }))
+    cache.get('own', () => 'not shared')
+  })
+  const cache = new Cache(0)
+  cache.adopt(parcels)
+  const { values } = cache.share('column', () => expect.unreachable())
+  expect([...values]).toEqual([1, Number.NaN])
+  expect(values.buffer).toBe(parcels.get('column').buffer)
+  expect(holds(cache, 'own')).toBe(false)
+})

@@ -18,7 +18,7 @@ export interface Corpus {
 }
 
 export function corpusOf(source: FeatureSource, column?: string): Corpus {
-  return source.cache.get(JSON.stringify(['corpus', column]), () => {
+  return source.cache.share(JSON.stringify(['corpus', column]), () => {
     const { texts, textOf } = distinctTexts(source, column)
     const spellings = new Numbering()
     const tokens = new IntList()

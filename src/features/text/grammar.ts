@@ -22,7 +22,7 @@ export interface Grammar {
 }
 
 export function grammarOf(source: FeatureSource, column?: string): Grammar {
-  return source.cache.get(JSON.stringify(['grammar', column]), () => {
+  return source.cache.share(JSON.stringify(['grammar', column]), () => {
     const { tokens, offsets, spellings } = corpusOf(source, column)
     const reader = englishReader(['sbd', 'pos'])
     const parts = new Uint8Array(tokens.length)

@@ -35,7 +35,7 @@ export interface TermCounts {
 export function termCountsOf(source: FeatureSource, params: TermParams): TermCounts {
   const { of, parts_of_speech, stem, stop_words, ngrams } = params
   const key = JSON.stringify(['term counts', of, parts_of_speech, stem, stop_words, ngrams])
-  return source.cache.get(key, () => countByRow(source, of, termsByText(source, params)))
+  return source.cache.share(key, () => countByRow(source, of, termsByText(source, params)))
 }
 
 /** Text t owns the entries of `found` from `offsets[t]` up to `offsets[t + 1]`. */
