@@ -15,7 +15,7 @@ export type AdamStep = [rate: number, beta1: number, beta2: number, epsilon: num
 
 /** kernels/mlp/index.ts gives the arguments. */
 type MlpKernel = Record<
-  'forward' | 'activate' | 'transpose' | 'backward' | 'setAdam',
+  'useLayer' | 'forward' | 'activate' | 'transpose' | 'backward' | 'setAdam',
   (...values: number[]) => void
 >
 
@@ -33,6 +33,9 @@ interface Layer {
 
 const FLOAT = 4
 const ENTRY = 8
+const VECTOR = 16
+/** The kernel works on this many units at once. */
+const PANEL = 16
 
 let shared: Kernel<MlpKernel> | undefined
 
@@ -48,8 +51,9 @@ export class Network {
   readonly #starts: Int32Array
   readonly #indices: Int32Array
   readonly #values: Float32Array
-  readonly #scratch: { starts: number; entries: number; gradient: number }
+  readonly #scratch: { starts: number; entries: number; gradient: number; dots: number }
   #rows = 0
+  #steps = 0
 
   /** `longestRow` is the most features that a row has values for. */
   constructor(
@@ -62,7 +66,7 @@ export class Network {
     kernel.reset()
     const entryBytes = (count: number): number => batchSize * (count + 1) * ENTRY
     this.#layers = sizes.slice(1).map((units, index) => {
-      const span = roundUp(units, 8) * FLOAT
+      const span = roundUp(units, PANEL) * FLOAT
       // Rows a power of two apart would crowd into a few sets of the processor's cache.
       const stride = span % 256 === 0 ? span + 64 : span
       return {
@@ -80,11 +84,12 @@ export class Network {
     this.#scratch = {
       starts: kernel.allocate((Math.max(...sizes) + 3) * FLOAT),
       entries: kernel.allocate(entryBytes(Math.max(longestRow, widest))),
-      gradient: kernel.allocate(roundUp(widest, 8) * FLOAT),
+      gradient: kernel.allocate(roundUp(widest, PANEL) * FLOAT),
+      dots: kernel.allocate(batchSize * VECTOR),
     }
     const [first] = this.#layers
     const last = this.#layers[this.#layers.length - 1]
-    new Uint8Array(kernel.buffer).fill(0, first.starts, this.#scratch.starts)
+    new Uint8Array(kernel.buffer).fill(0, first.starts, this.#scratch.dots + batchSize * VECTOR)
     this.#kernel = kernel
     this.#activation = ACTIVATIONS.indexOf(activation)
     this.#starts = new Int32Array(kernel.buffer, first.starts)
@@ -117,59 +122,56 @@ export class Network {
     const rows = places.length
     this.#rows = rows
     this.#load(inputs, places)
-    this.#layers.forEach(({ starts, entries, weights, stride, span, sums, units }, index) => {
-      run.forward(starts, entries, rows, weights, stride, span, sums)
+    this.#layers.forEach((layer, index) => {
+      this.#use(layer)
+      run.forward(layer.starts, layer.entries, rows)
       const next = this.#layers[index + 1]
-      if (next) run.activate(sums, rows, units, stride, this.#activation, next.starts, next.entries)
+      if (next) run.activate(rows, layer.units, this.#activation, next.starts, next.entries)
     })
   }
 
   /** Takes one step on the batch that `forward` saw last. */
   update(step: AdamStep): void {
     const { run } = this.#kernel
-    const { starts, entries, gradient } = this.#scratch
+    const { starts, entries, gradient, dots } = this.#scratch
     run.setAdam(...step)
+    this.#steps++
     for (let index = this.#layers.length - 1; index >= 0; index--) {
       const layer = this.#layers[index]
-      const { inputs, weights, stride, span, sums } = layer
-      const earlier = index > 0 ? this.#layers[index - 1] : { sums: 0, stride: 0 }
-      run.transpose(layer.starts, layer.entries, this.#rows, inputs + 1, starts, entries)
-      run.backward(
-        starts,
-        entries,
-        this.#rows,
-        inputs,
-        weights,
-        stride,
-        span,
-        sums,
-        gradient,
-        earlier.sums,
-        earlier.stride,
-        this.#activation,
-      )
+      const { sums, stride } = index > 0 ? this.#layers[index - 1] : { sums: 0, stride: 0 }
+      this.#use(layer)
+      run.transpose(layer.starts, layer.entries, this.#rows, layer.inputs + 1, starts, entries)
+      run.backward(starts, entries, gradient, dots, sums, stride, this.#activation, this.#steps)
     }
   }
 
+  #use({ inputs, weights, sums, stride, span }: Layer): void {
+    this.#kernel.run.useLayer(inputs, weights, sums, stride, span)
+  }
+
+  /** The inner loops go across the rows, so that the processor waits for all of them at once. */
   #load({ denseFeatures, dense, starts, features, values }: RowInputs, places: Int32Array): void {
     const width = denseFeatures.length
+    const firsts = this.#starts
     const indices = this.#indices
     const loaded = this.#values
-    let word = 0
     for (let row = 0; row < places.length; row++) {
-      const place = places[row]
-      for (let column = 0; column < width; column++, word += 2) {
-        indices[word] = denseFeatures[column]
-        loaded[word] = dense[place * width + column]
-      }
-      for (let entry = starts[place]; entry < starts[place + 1]; entry++, word += 2) {
+      let word = 2 * (firsts[row] + width)
+      for (let entry = starts[places[row]]; entry < starts[places[row] + 1]; entry++, word += 2) {
         indices[word] = features[entry]
         loaded[word] = values[entry]
       }
       indices[word] = this.#layers[0].inputs
       loaded[word] = 1
-      word += 2
-      this.#starts[row + 1] = word / 2
+      firsts[row + 1] = word / 2 + 1
+    }
+    for (let column = 0; column < width; column++) {
+      const feature = denseFeatures[column]
+      for (let row = 0; row < places.length; row++) {
+        const word = 2 * (firsts[row] + column)
+        indices[word] = feature
+        loaded[word] = dense[places[row] * width + column]
+      }
     }
   }
 }

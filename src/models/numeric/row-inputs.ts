@@ -2,19 +2,20 @@ import type { Rows } from '../../base/rows.ts'
 import type { Matrix } from '../../features/matrix.ts'
 import { denseColumns, forEachEntry, type Scaling, standardised } from './standardise.ts'
 
-/**
- * Features by row, for models that learn from a few rows at a time. The dense ones are standardised.
- * One-hot and sparse ones stay as they are: scaling would turn a rare word into a huge step.
- */
-export interface RowInputs {
-  /** The feature behind each dense column. */
-  readonly denseFeatures: Int32Array
-  /** Rows × dense columns. */
-  readonly dense: Float32Array
+/** One-hot and sparse features by row, as they are: scaling would turn a rare word into a huge step. */
+export interface RowEntries {
   /** The row at place r owns the entries from `starts[r]` up to `starts[r + 1]`. */
   readonly starts: Int32Array
   readonly features: Int32Array
   readonly values: Float32Array
+}
+
+/** All features by row, for models that learn from a few rows at a time. */
+export interface RowInputs extends RowEntries {
+  /** The feature behind each dense column. */
+  readonly denseFeatures: Int32Array
+  /** Rows × dense columns, standardised. */
+  readonly dense: Float32Array
 }
 
 /** Rows taken at once, so that the part of `dense` being written stays in the processor's cache. */
@@ -33,7 +34,12 @@ export function rowInputs(matrix: Matrix, rows: Rows, { mean, gain }: Scaling): 
       }
     }
   }
-  // A feature that was constant in training has a weight that nothing was learned about.
+  const denseFeatures = Int32Array.from(columns, ({ feature }) => feature)
+  return { denseFeatures, dense, ...rowEntries(matrix, rows, gain) }
+}
+
+/** Leaves out what was constant in training, with a `gain` of 0: nothing was learned about it. */
+export function rowEntries(matrix: Matrix, rows: Rows, gain: Float64Array): RowEntries {
   const starts = new Int32Array(rows.length + 1)
   forEachEntry(matrix.blocks, rows, (at, feature) => {
     if (gain[feature] > 0) starts[at + 1]++
@@ -47,6 +53,5 @@ export function rowInputs(matrix: Matrix, rows: Rows, { mean, gain }: Scaling): 
     features[next[at]] = feature
     values[next[at]++] = value
   })
-  const denseFeatures = Int32Array.from(columns, ({ feature }) => feature)
-  return { denseFeatures, dense, starts, features, values }
+  return { starts, features, values }
 }

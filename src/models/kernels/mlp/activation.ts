@@ -1,34 +1,56 @@
 import { ENTRY, setEntry } from './entries'
+import { stride, sums } from './layer'
 
 // In the order of ACTIVATIONS in mlp/network.ts. The fourth is the identity.
-const RELU = 0
+export const RELU = 0
 const TANH = 1
 const LOGISTIC = 2
 
-/** Turns a layer's sums into the next one's entries. Only ReLU leaves any out. */
+/**
+ * Turns the layer's sums into the next one's entries, of which only ReLU leaves any out. The sums
+ * are cleared, since the slopes that later take their place are written only where there is an entry.
+ */
 export function activate(
-  sums: usize,
   rows: usize,
   units: usize,
-  stride: usize,
   activation: i32,
   starts: usize,
   entries: usize,
 ): void {
   let entry = entries
-  store<u32>(starts, 0)
-  for (let row: usize = 0; row < rows; row++, sums += stride) {
-    if (activation === TANH || activation === LOGISTIC) squash(sums, units, activation)
+  for (let row: usize = 0; row < rows; row++) {
+    const own = sums + row * stride
+    if (activation === TANH || activation === LOGISTIC) squash(own, units, activation)
     // As whole numbers, the bits of positive floats are those above 0.
-    const floor = activation === RELU ? 0 : i32.MIN_VALUE
-    for (let unit: usize = 0; unit < units; unit++) {
-      setEntry(entry, unit, load<f32>(sums + unit * 4))
-      entry += usize(load<i32>(sums + unit * 4) > floor) * ENTRY
-    }
+    entry = listAbove(own, units, activation === RELU ? 0 : i32.MIN_VALUE, entry)
     setEntry(entry, units, 1)
     entry += ENTRY
     store<u32>(starts + row * 4, (entry - entries) / ENTRY, 4)
   }
+}
+
+/** Writes an entry for every value, and moves on only past those to keep. Returns where they end. */
+function listAbove(at: usize, units: usize, floor: i32, entry: usize): usize {
+  const end = at + units * 4
+  let indices = i32x4(0, 1, 2, 3)
+  do {
+    const values = v128.load(at)
+    v128.store(at, f32x4.splat(0))
+    const inRow = i32x4.lt_s(indices, i32x4.splat(i32(units)))
+    const kept = i32x4.bitmask(v128.and(inRow, i32x4.gt_s(values, i32x4.splat(floor))))
+    entry = listTwo(i32x4.shuffle(indices, values, 0, 4, 1, 5), kept, entry)
+    entry = listTwo(i32x4.shuffle(indices, values, 2, 6, 3, 7), kept >> 2, entry)
+    indices = i32x4.add(indices, i32x4.splat(4))
+    at += 16
+  } while (at < end)
+  return entry
+}
+
+function listTwo(pair: v128, kept: i32, entry: usize): usize {
+  v128.store64_lane(entry, pair, 0)
+  entry += usize(kept & 1) * ENTRY
+  v128.store64_lane(entry, pair, 1)
+  return entry + usize(kept & 2) * (ENTRY / 2)
 }
 
 /** The derivative of the activation where it gave `outputs`. */
@@ -39,10 +61,10 @@ export function slopeAt(outputs: v128, activation: i32): v128 {
 }
 
 /** tanh(x) is 2 · logistic(2x) − 1. */
-function squash(sums: usize, units: usize, activation: i32): void {
+function squash(first: usize, units: usize, activation: i32): void {
   const one = f32x4.splat(1)
   const height = f32x4.splat(activation === TANH ? 2 : 1)
-  for (let at = sums; at < sums + units * 4; at += 16) {
+  for (let at = first; at < first + units * 4; at += 16) {
     const odds = exp(f32x4.neg(f32x4.mul(height, v128.load(at))))
     v128.store(at, f32x4.sub(f32x4.div(height, f32x4.add(one, odds)), f32x4.sub(height, one)))
   }

@@ -10,10 +10,6 @@ export function indexOf(entry: usize): usize {
   return load<u32>(entry)
 }
 
-export function valueAt(entry: usize): f32 {
-  return load<f32>(entry, VALUE)
-}
-
 export function setEntry(entry: usize, index: usize, value: f32): void {
   store<u32>(entry, index)
   store<f32>(entry, value, VALUE)
@@ -42,7 +38,7 @@ export function transpose(
       const cursor = columnStarts + indexOf(entry) * 4
       const place = load<u32>(cursor, 4)
       store<u32>(cursor, place + 1, 4)
-      setEntry(columnEntries + usize(place) * ENTRY, row, valueAt(entry))
+      setEntry(columnEntries + usize(place) * ENTRY, row, load<f32>(entry, VALUE))
     }
   }
 }

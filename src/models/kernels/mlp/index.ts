@@ -8,120 +8,96 @@
 //   weights  f32[inputs + 1][stride]        then Adam's two moments, each of the same shape
 //   sums     f32[rows][stride]              a layer's outputs; on the way back, the loss's slopes
 //
-// `stride` and `span`, the part of a row in use, are in bytes. A span is a multiple of 32.
+// `stride` and `span`, the part of a row in use, are in bytes. A span is a multiple of 64.
 
 export { activate } from './activation'
 export { setAdam } from './adam'
 export { transpose } from './entries'
+export { useLayer } from './layer'
 
-import { slopeAt } from './activation'
-import { adamStep, flushed } from './adam'
-import { ENTRY, entryAt, indexOf, valueAt } from './entries'
-import { dotFour, NARROW, sumNarrow, sumWide, WIDE } from './products'
+import { RELU, slopeAt } from './activation'
+import { adamStep, flushed, flushRow } from './adam'
+import { ENTRY, entryAt, indexOf, VALUE } from './entries'
+import { inputs, span, stride, sums, weights } from './layer'
+import { NARROW, sumAndDot, sumNarrow, sumWide, WIDE } from './products'
+
+/** Steps between two flushes of a row: too few for what is not yet negligible to turn denormal. */
+const FLUSH_EVERY = 32
 
 /** sums = input · weights, a panel of columns at a time so that the panel stays in the cache. */
-export function forward(
-  starts: usize,
-  entries: usize,
-  rows: usize,
-  weights: usize,
-  stride: usize,
-  span: usize,
-  sums: usize,
-): void {
-  for (let panel: usize = 0; panel < span; ) {
-    const wide = panel + WIDE <= span
+export function forward(starts: usize, entries: usize, rows: usize): void {
+  for (let panel: usize = 0; panel < span; panel += WIDE) {
     for (let row: usize = 0; row < rows; row++) {
       const first = entryAt(starts, entries, row)
       const end = entryAt(starts, entries, row + 1)
-      const into = sums + row * stride + panel
-      if (wide) sumWide(first, end, weights + panel, stride, into)
-      else sumNarrow(first, end, weights + panel, stride, into)
+      sumPanel(first, end, weights, panel, sums + row * stride)
     }
-    panel += wide ? WIDE : NARROW
   }
 }
 
 /**
- * Takes a layer's input by column, and the slopes of its outputs. While an input's weights are in
- * the cache, it passes the slopes back through them, finds their gradient and updates them.
+ * Takes the layer's input by column, and the slopes of its outputs. While an input's weights are in
+ * the cache, it finds their gradient, passes the slopes back through them and updates them.
  *
  * The first layer has no `earlier` slopes, 0, and leaves alone the inputs that the batch lacks.
+ * `gradient` has room for a span, and `dots` holds 16 bytes of zeros for each row of the batch.
  */
 export function backward(
   starts: usize,
   entries: usize,
-  rows: usize,
-  inputs: usize,
-  weights: usize,
-  stride: usize,
-  span: usize,
-  slopes: usize,
   gradient: usize,
+  dots: usize,
   earlier: usize,
   earlierStride: usize,
   activation: i32,
+  step: i32,
 ): void {
-  memory.fill(earlier, 0, rows * earlierStride)
+  const size = (inputs + 1) * stride
   for (let input: usize = 0; input <= inputs; input++) {
     const first = entryAt(starts, entries, input)
     const end = entryAt(starts, entries, input + 1)
     if (earlier === 0 && first === end) continue
     const own = weights + input * stride
-    if (earlier !== 0 && input < inputs) {
-      passBack(
-        first,
-        end,
-        own,
-        slopes,
-        stride,
-        span,
-        earlier + input * 4,
-        earlierStride,
-        activation,
-      )
+    if (earlier !== 0 && input < inputs && first < end) {
+      for (let panel: usize = 0; panel < span; panel += NARROW) {
+        sumAndDot(first, end, sums + panel, stride, gradient + panel, own + panel, dots)
+      }
+      passBack(first, end, dots, earlier + input * 4, earlierStride, activation)
+    } else {
+      for (let panel: usize = 0; panel < span; panel += WIDE) {
+        sumPanel(first, end, sums, panel, gradient)
+      }
     }
-    let panel: usize = 0
-    for (; panel + WIDE <= span; panel += WIDE) {
-      sumWide(first, end, slopes + panel, stride, gradient + panel)
-    }
-    for (; panel < span; panel += NARROW) {
-      sumNarrow(first, end, slopes + panel, stride, gradient + panel)
-    }
-    adamStep(own, (inputs + 1) * stride, gradient, span, input < inputs)
+    adamStep(own, size, gradient, span, input < inputs)
+    if (step % FLUSH_EVERY === 0) flushRow(own, size, span)
   }
 }
 
-/** The slope of one input in each row where it is active, four rows at a time. */
+/** The last panel of a row may be narrow. */
+function sumPanel(first: usize, end: usize, matrix: usize, panel: usize, into: usize): void {
+  if (panel + WIDE <= span) sumWide(first, end, matrix + panel, stride, into + panel)
+  else sumNarrow(first, end, matrix + panel, stride, into + panel)
+}
+
+/** Writes one input's slope in each row where it is active, and clears `dots` for the next. */
 function passBack(
-  first: usize,
+  entry: usize,
   end: usize,
-  weights: usize,
-  slopes: usize,
-  stride: usize,
-  span: usize,
+  dots: usize,
   earlier: usize,
   earlierStride: usize,
   activation: i32,
 ): void {
-  for (let a = first; a < end; a += 4 * ENTRY) {
-    // A short last group repeats its last row.
-    const b = min(a + ENTRY, end - ENTRY)
-    const c = min(a + 2 * ENTRY, end - ENTRY)
-    const d = min(a + 3 * ENTRY, end - ENTRY)
-    const dots = dotFour(
-      weights,
-      span,
-      slopes + indexOf(a) * stride,
-      slopes + indexOf(b) * stride,
-      slopes + indexOf(c) * stride,
-      slopes + indexOf(d) * stride,
-    )
-    const outputs = f32x4(valueAt(a), valueAt(b), valueAt(c), valueAt(d))
-    const passed = flushed(f32x4.mul(dots, slopeAt(outputs, activation)))
-    v128.store32_lane(earlier + indexOf(a) * earlierStride, passed, 0)
-    v128.store32_lane(earlier + indexOf(b) * earlierStride, passed, 1)
-    v128.store32_lane(earlier + indexOf(c) * earlierStride, passed, 2)
-    v128.store32_lane(earlier + indexOf(d) * earlierStride, passed, 3)
-  }
+  do {
+    let slope = v128.load(dots)
+    v128.store(dots, f32x4.splat(0))
+    slope = f32x4.add(slope, f32x4.shuffle(slope, slope, 2, 3, 0, 1))
+    slope = f32x4.add(slope, f32x4.shuffle(slope, slope, 1, 0, 3, 2))
+    if (activation !== RELU) {
+      slope = f32x4.mul(slope, slopeAt(v128.load32_splat(entry, VALUE), activation))
+    }
+    v128.store32_lane(earlier + indexOf(entry) * earlierStride, flushed(slope), 0)
+    entry += ENTRY
+    dots += 16
+  } while (entry < end)
 }

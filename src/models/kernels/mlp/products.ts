@@ -1,15 +1,17 @@
+// Sums of the matrix rows that a list of entries names, each times its entry's value.
+
 import { ENTRY, indexOf, VALUE } from './entries'
 
-/** The bytes of a panel: eight registers of sums, or two for what is left of a row. */
+/** The bytes of a panel of columns: eight registers of sums, or four. */
 export const WIDE: usize = 128
-export const NARROW: usize = 32
+export const NARROW: usize = 64
 
-function plusProduct(sum: v128, a: v128, b: v128): v128 {
+export function plusProduct(sum: v128, a: v128, b: v128): v128 {
   return f32x4.add(sum, f32x4.mul(a, b))
 }
 
-/** Writes the sum of the matrix rows that the entries name, each times its entry's value. */
-export function sumWide(first: usize, end: usize, matrix: usize, stride: usize, into: usize): void {
+/** Writes the sums of one panel. */
+export function sumWide(entry: usize, end: usize, matrix: usize, stride: usize, into: usize): void {
   let a = f32x4.splat(0)
   let b = a
   let c = a
@@ -18,7 +20,7 @@ export function sumWide(first: usize, end: usize, matrix: usize, stride: usize, 
   let f = a
   let g = a
   let h = a
-  for (let entry = first; entry < end; entry += ENTRY) {
+  for (; entry < end; entry += ENTRY) {
     const row = matrix + indexOf(entry) * stride
     const value = v128.load32_splat(entry, VALUE)
     a = plusProduct(a, value, v128.load(row))
@@ -30,18 +32,12 @@ export function sumWide(first: usize, end: usize, matrix: usize, stride: usize, 
     g = plusProduct(g, value, v128.load(row, 96))
     h = plusProduct(h, value, v128.load(row, 112))
   }
-  v128.store(into, a)
-  v128.store(into, b, 16)
-  v128.store(into, c, 32)
-  v128.store(into, d, 48)
-  v128.store(into, e, 64)
-  v128.store(into, f, 80)
-  v128.store(into, g, 96)
-  v128.store(into, h, 112)
+  storeFour(into, a, b, c, d)
+  storeFour(into + NARROW, e, f, g, h)
 }
 
 export function sumNarrow(
-  first: usize,
+  entry: usize,
   end: usize,
   matrix: usize,
   stride: usize,
@@ -49,37 +45,67 @@ export function sumNarrow(
 ): void {
   let a = f32x4.splat(0)
   let b = a
-  for (let entry = first; entry < end; entry += ENTRY) {
+  let c = a
+  let d = a
+  for (; entry < end; entry += ENTRY) {
     const row = matrix + indexOf(entry) * stride
     const value = v128.load32_splat(entry, VALUE)
     a = plusProduct(a, value, v128.load(row))
     b = plusProduct(b, value, v128.load(row, 16))
+    c = plusProduct(c, value, v128.load(row, 32))
+    d = plusProduct(d, value, v128.load(row, 48))
   }
+  storeFour(into, a, b, c, d)
+}
+
+/**
+ * `sumNarrow`, which while it has each row in registers also multiplies it by `weights`. The
+ * products add to `dots`, which has four lanes for each entry. There is at least one entry:
+ * V8 moves constants out of a loop only if its body is sure to run.
+ */
+export function sumAndDot(
+  entry: usize,
+  end: usize,
+  matrix: usize,
+  stride: usize,
+  into: usize,
+  weights: usize,
+  dots: usize,
+): void {
+  const first = v128.load(weights)
+  const second = v128.load(weights, 16)
+  const third = v128.load(weights, 32)
+  const fourth = v128.load(weights, 48)
+  let a = f32x4.splat(0)
+  let b = a
+  let c = a
+  let d = a
+  do {
+    const row = matrix + indexOf(entry) * stride
+    const value = v128.load32_splat(entry, VALUE)
+    let dot = v128.load(dots)
+    let part = v128.load(row)
+    a = plusProduct(a, value, part)
+    dot = plusProduct(dot, first, part)
+    part = v128.load(row, 16)
+    b = plusProduct(b, value, part)
+    dot = plusProduct(dot, second, part)
+    part = v128.load(row, 32)
+    c = plusProduct(c, value, part)
+    dot = plusProduct(dot, third, part)
+    part = v128.load(row, 48)
+    d = plusProduct(d, value, part)
+    dot = plusProduct(dot, fourth, part)
+    v128.store(dots, dot)
+    entry += ENTRY
+    dots += 16
+  } while (entry < end)
+  storeFour(into, a, b, c, d)
+}
+
+function storeFour(into: usize, a: v128, b: v128, c: v128, d: v128): void {
   v128.store(into, a)
   v128.store(into, b, 16)
-}
-
-/** The dot products of one row with four others. */
-export function dotFour(row: usize, span: usize, a: usize, b: usize, c: usize, d: usize): v128 {
-  let sumA = f32x4.splat(0)
-  let sumB = sumA
-  let sumC = sumA
-  let sumD = sumA
-  for (let at: usize = 0; at < span; at += NARROW) {
-    const low = v128.load(row + at)
-    const high = v128.load(row + at, 16)
-    sumA = f32x4.add(sumA, dotEight(low, high, a + at))
-    sumB = f32x4.add(sumB, dotEight(low, high, b + at))
-    sumC = f32x4.add(sumC, dotEight(low, high, c + at))
-    sumD = f32x4.add(sumD, dotEight(low, high, d + at))
-  }
-  return addPairs(addPairs(sumA, sumB), addPairs(sumC, sumD))
-}
-
-function dotEight(low: v128, high: v128, other: usize): v128 {
-  return plusProduct(f32x4.mul(low, v128.load(other)), high, v128.load(other, 16))
-}
-
-function addPairs(a: v128, b: v128): v128 {
-  return f32x4.add(f32x4.shuffle(a, b, 0, 2, 4, 6), f32x4.shuffle(a, b, 1, 3, 5, 7))
+  v128.store(into, c, 32)
+  v128.store(into, d, 48)
 }
