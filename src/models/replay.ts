@@ -4,6 +4,8 @@ import type { Chronology, Query } from './model.ts'
 
 /** A sequential model at work on one series. `place` counts that series' rows from 0. */
 export interface Learner {
+  /** If set, it needs only this many of the labels that are known before its first prediction. */
+  readonly memory?: number
   /** Takes an earlier row's labels. They come as they become known, which need not be in row order. */
   learn(labels: Float64Array, place: number, row: number): void
   /** Writes a row's predictions, one for each output. */
@@ -29,8 +31,9 @@ export function replay(query: Query, createLearner: (series: number) => Learner)
     if (rows.length === 0) return
     const learner = createLearner(index)
     const arrivals = arrivalOrder(rows, target.known ?? chronology.time)
-    let shown = 0
-    for (let place = 0; place < rows.length; place++) {
+    const first = rows.findIndex((row) => slots[row] >= 0)
+    let shown = forgotten(past, rows, arrivals, rows[first], learner.memory)
+    for (let place = first; place < rows.length; place++) {
       const row = rows[place]
       if (slots[row] < 0) continue
       for (; shown < rows.length && isKnown(past, rows[arrivals[shown]], row); shown++) {
@@ -84,6 +87,24 @@ function isKnown({ target, chronology }: Past, labelled: number, row: number): b
   // Ticks may share a time, and a move that ends on a later one of them is not over yet.
   const over = !target.ahead || target.ahead.end[labelled] <= (bar ? bar[row] : row)
   return over && target.known[labelled] <= time[row]
+}
+
+/** How many arrivals come before the last `memory` labels that are known at `row`. */
+function forgotten(
+  past: Past,
+  rows: Rows,
+  arrivals: Int32Array,
+  row: number,
+  memory?: number,
+): number {
+  if (memory === undefined) return 0
+  let count = 0
+  while (count < rows.length && isKnown(past, rows[arrivals[count]], row)) count++
+  const labels = new Float64Array(past.target.outputs.length)
+  for (let kept = 0; kept < memory && count > 0; ) {
+    if (readLabels(past.target, rows[arrivals[--count]], labels)) kept++
+  }
+  return count
 }
 
 /** The places of a series in the order in which their labels become known. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Random } from '../../base/random.ts'
-import { type Rows, range } from '../../base/rows.ts'
+import type { Rows } from '../../base/rows.ts'
 import { assertFinite } from '../../base/vectors.ts'
 import type { Target } from '../../data/dataset.ts'
 import { explainLinear } from '../linear/linear-state.ts'
@@ -11,9 +11,10 @@ import {
   type Query,
   type Training,
 } from '../model.ts'
-import { type RowInputs, rowInputs } from '../numeric/row-inputs.ts'
 import { type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { pastOf, presentLevels, replay, trainingSeries } from '../replay.ts'
+import { ageCurve } from './ages.ts'
+import { inputsOf, windowGains } from './inputs.ts'
 import { SlidingRegression } from './sliding-regression.ts'
 import { SlidingWindow } from './sliding-window.ts'
 import { uniquenessOf } from './uniqueness.ts'
@@ -36,8 +37,7 @@ interface OnlineState {
   readonly params: Params
   readonly seed: number
   readonly scaling: Scaling
-  /** The feature behind each dense column, and one over its typical deviation within a window. */
-  readonly denseFeatures: Int32Array
+  /** What each feature is multiplied by. */
   readonly gains: Float64Array
   /** Outputs × features, as the training rows left them. */
   readonly coefficients: Float64Array
@@ -68,58 +68,54 @@ function fit(training: Training, params: Params): OnlineState {
   const outputs = target.outputs.length
   const scaling = scalingOf(training)
   const levels = presentLevels(target)
-  const parts = trainingSeries(training.chronology, training.rows).map((series, index) => {
-    const rows = weights ? series.rows.filter((row) => weights[row] > 0) : series.rows
-    const key = `${training.key}/online/${index}/${rows.length}`
-    return { rows, inputs: training.cache.get(key, () => rowInputs(features, rows, scaling)) }
-  })
+  const parts = trainingSeries(training.chronology, training.rows).map(({ rows }) =>
+    weights ? rows.filter((row) => weights[row] > 0) : rows,
+  )
   const shares = uniquenessOf(target, training.chronology as Chronology)
-  const gains = gainsOf(parts, params.window)
+  const gains = windowGains(features, parts, scaling, params.window)
+  const inputs = inputsOf(training, scaling, gains)
+  const descent = { ...params, ages: ageCurve(params.decay) }
   const meanWeight = weights ? meanOf(weights, training.rows) : 1
   const coefficients = new Float64Array(outputs * features.names.length)
   const labels = new Float64Array(outputs)
-  for (const { rows, inputs } of parts) {
-    const window = new SlidingWindow(
-      inputs,
-      Math.min(params.window, rows.length),
-      outputs,
-      areMoves(target),
-    )
-    const regression = new SlidingRegression(inputs, window, gains, coefficients, outputs)
+  for (const rows of parts) {
+    const capacity = Math.min(params.window, rows.length)
+    const window = new SlidingWindow(inputs, capacity, outputs, areMoves(target))
+    const regression = new SlidingRegression(window, coefficients, descent, random)
     for (let at = 0; at < rows.length; at++) {
+      const row = rows[at]
       for (let output = 0; output < outputs; output++) {
-        labels[output] = target.values[rows[at] * outputs + output]
+        labels[output] = target.values[row * outputs + output]
       }
-      addLevels(labels, -1, levels, rows[at])
-      window.add(at, labels, shares[rows[at]] * (weights ? weights[rows[at]] / meanWeight : 1))
-      regression.descend(params, random)
+      addLevels(labels, -1, levels, row)
+      window.add(row, labels, shares[row] * (weights ? weights[row] / meanWeight : 1))
+      regression.descend()
     }
   }
   assertFinite(coefficients, ADVICE)
-  const { denseFeatures } = parts[0].inputs
-  return { params, seed: random.uint32(), scaling, denseFeatures, gains, coefficients }
+  return { params, seed: random.uint32(), scaling, gains, coefficients }
 }
 
 function predict(state: OnlineState, query: Query): Float64Array {
-  const { params, gains } = state
+  const { params } = state
   const { target, chronology } = pastOf(query)
-  const outputs = target.outputs.length
   const levels = presentLevels(target)
-  const inputs = rowInputs(query.features, range(0, (query.rows.at(-1) ?? -1) + 1), state.scaling)
+  const inputs = inputsOf(query, state.scaling, state.gains)
+  const descent = { ...params, ages: ageCurve(params.decay) }
   const shares = uniquenessOf(target, chronology)
   const predictions = replay(query, (series) => {
     const capacity = Math.min(params.window, chronology.series[series].length)
-    const window = new SlidingWindow(inputs, capacity, outputs, areMoves(target))
-    const coefficients = state.coefficients.slice()
-    const regression = new SlidingRegression(inputs, window, gains, coefficients, outputs)
+    const window = new SlidingWindow(inputs, capacity, target.outputs.length, areMoves(target))
     const random = new Random(state.seed, series)
+    const regression = new SlidingRegression(window, state.coefficients.slice(), descent, random)
     // Labels from before the first prediction only fill the window: the fit has seen their like.
     let started = false
     return {
+      memory: capacity,
       learn(labels, _place, row) {
         addLevels(labels, -1, levels, row)
         window.add(row, labels, shares[row])
-        if (started) regression.descend(params, random)
+        if (started) regression.descend()
       },
       predict(into, _place, row) {
         started = true
@@ -148,36 +144,13 @@ function addLevels(
   for (let at = 0; at < values.length; at++) values[at] += sign * levels[row * values.length + at]
 }
 
-/** Over one window a price moves far less than over all the training rows, and a return as much. */
-function gainsOf(parts: readonly { rows: Rows; inputs: RowInputs }[], size: number): Float64Array {
-  const squares = new Float64Array(parts[0].inputs.denseFeatures.length)
-  const ones = squares.map(() => 1)
-  const deviations = squares.slice()
-  const noLabels = new Float64Array(0)
-  let count = 0
-  for (const { rows, inputs } of parts) {
-    const window = new SlidingWindow(inputs, Math.min(size, rows.length), 0)
-    for (let at = 0; at < rows.length; at++, count++) {
-      window.add(at, noLabels, 1)
-      window.deviations(at, ones, deviations)
-      for (let column = 0; column < ones.length; column++)
-        squares[column] += deviations[column] ** 2
-    }
-  }
-  return squares.map((sum) => (sum > Number.EPSILON * count ? Math.sqrt(count / sum) : 0))
-}
-
 function meanOf(weights: Float64Array, rows: Rows): number {
   return rows.reduce((sum, row) => sum + weights[row], 0) / rows.length
 }
 
-function explain({ scaling, denseFeatures, gains, coefficients }: OnlineState): Explanation {
-  const units = scaling.gain.map(() => 1)
-  denseFeatures.forEach((feature, column) => {
-    units[feature] = scaling.gain[feature] * gains[column]
-  })
+function explain({ scaling, gains, coefficients }: OnlineState): Explanation {
   return explainLinear({
     scaling,
-    coefficients: coefficients.map((value, at) => value * units[at % units.length]),
+    coefficients: coefficients.map((value, at) => value * gains[at % gains.length]),
   })
 }

@@ -1,13 +1,12 @@
 import type { Random } from '../../base/random.ts'
-import { dot } from '../../base/vectors.ts'
-import type { RowInputs } from '../numeric/row-inputs.ts'
+import { type AgeCurve, ageAt } from './ages.ts'
 import type { SlidingWindow } from './sliding-window.ts'
 
 export interface Descent {
   readonly learning_rate: number
   readonly samples: number
-  readonly decay: number
   readonly alpha: number
+  readonly ages: AgeCurve
 }
 
 /**
@@ -15,78 +14,83 @@ export interface Descent {
  * are its intercept, and they follow a price wherever it wanders.
  */
 export class SlidingRegression {
-  readonly #deviations: Float64Array
   readonly #width: number
+  /** Of the row that was scored last: its dense deviations, and the sum of all its squares. */
+  readonly #deviations: Float64Array
+  #square = 0
 
-  /** It changes `coefficients`, outputs × features, in place. `gains` scale the dense columns. */
+  /** It changes `coefficients`, outputs × features, in place. */
   constructor(
-    private readonly inputs: RowInputs,
     private readonly window: SlidingWindow,
-    private readonly gains: Float64Array,
     private readonly coefficients: Float64Array,
-    private readonly outputs: number,
+    private readonly descent: Descent,
+    private readonly random: Random,
   ) {
-    this.#deviations = new Float64Array(gains.length)
-    this.#width = coefficients.length / outputs
+    this.#width = coefficients.length / window.outputs
+    this.#deviations = new Float64Array(window.sums.length)
   }
 
   predict(row: number, into: Float64Array): void {
-    this.window.deviations(row, this.gains, this.#deviations)
-    for (let output = 0; output < this.outputs; output++) {
-      into[output] = this.window.labelCentre(output) + this.#score(row, output)
+    const slot = this.window.visit(row)
+    for (let output = 0; output < into.length; output++) {
+      into[output] = this.window.labelCentre(output) + this.#score(slot, output)
     }
   }
 
   /** Takes a step on each of a few rows of the window, whose chances fall exponentially with age. */
-  descend(descent: Descent, random: Random): void {
-    const { window } = this
-    const { decay } = descent
-    const mass = Math.expm1(-decay)
+  descend(): void {
+    const { window, descent } = this
     for (let sample = 0; sample < descent.samples; sample++) {
-      const share = decay > 0 ? -Math.log1p(random.float() * mass) / decay : random.float()
-      this.#step(window.slotOf(Math.floor(share * window.size)), descent)
+      const slot = window.slotOf((ageAt(descent.ages, this.random.float()) * window.size) | 0)
+      for (let output = 0; output < window.outputs; output++) this.#step(slot, output)
     }
   }
 
   /** The gradient is taken where the step ends, not where it starts, so no rate can overshoot. */
-  #step(slot: number, { learning_rate, alpha }: Descent): void {
-    const { window, coefficients, outputs } = this
-    const { denseFeatures, starts, features, values } = this.inputs
+  #step(slot: number, output: number): void {
+    const { window, coefficients, descent } = this
+    const { denseFeatures, entries } = window.inputs
     const deviations = this.#deviations
+    const rate = descent.learning_rate * window.weights[slot]
+    const kept = 1 / (1 + rate * descent.alpha)
+    const label = window.labels[slot * window.outputs + output] - window.labelCentre(output)
+    const error = label - kept * this.#score(slot, output)
+    const length = (rate * error) / (1 + rate * kept * this.#square)
+    const first = output * this.#width
+    for (let column = 0; column < deviations.length; column++) {
+      const at = first + denseFeatures[column]
+      coefficients[at] = (coefficients[at] + length * deviations[column]) * kept
+    }
+    if (entries.values.length === 0) return
     const row = window.rows[slot]
-    window.deviations(row, this.gains, deviations)
-    let square = dot(deviations, deviations)
-    for (let entry = starts[row]; entry < starts[row + 1]; entry++) square += values[entry] ** 2
-    const rate = learning_rate * window.weights[slot]
-    const kept = 1 / (1 + rate * alpha)
-    for (let output = 0; output < outputs; output++) {
-      const label = window.labels[slot * outputs + output] - window.labelCentre(output)
-      const length = (rate * (label - kept * this.#score(row, output))) / (1 + rate * kept * square)
-      const first = output * this.#width
-      for (let column = 0; column < deviations.length; column++) {
-        const at = first + denseFeatures[column]
-        coefficients[at] = (coefficients[at] + length * deviations[column]) * kept
-      }
-      for (let entry = starts[row]; entry < starts[row + 1]; entry++) {
-        const at = first + features[entry]
-        coefficients[at] = (coefficients[at] + length * values[entry]) * kept
-      }
+    for (let entry = entries.starts[row]; entry < entries.starts[row + 1]; entry++) {
+      const at = first + entries.features[entry]
+      coefficients[at] = (coefficients[at] + length * entries.values[entry]) * kept
     }
   }
 
-  /** Of the row whose deviations were taken last. */
-  #score(row: number, output: number): number {
-    const { denseFeatures, starts, features, values } = this.inputs
+  #score(slot: number, output: number): number {
     const { coefficients } = this
+    const { dense, sums, share, rows, inputs } = this.window
+    const { denseFeatures, entries } = inputs
     const deviations = this.#deviations
     const first = output * this.#width
     let score = 0
-    for (let column = 0; column < deviations.length; column++) {
-      score += coefficients[first + denseFeatures[column]] * deviations[column]
+    let square = 0
+    for (let column = 0, at = slot * sums.length; column < sums.length; column++, at++) {
+      const deviation = dense[at] - sums[column] * share
+      deviations[column] = deviation
+      score += coefficients[first + denseFeatures[column]] * deviation
+      square += deviation * deviation
     }
-    for (let entry = starts[row]; entry < starts[row + 1]; entry++) {
-      score += coefficients[first + features[entry]] * values[entry]
+    if (entries.values.length > 0) {
+      const { starts, features, values } = entries
+      for (let entry = starts[rows[slot]]; entry < starts[rows[slot] + 1]; entry++) {
+        score += coefficients[first + features[entry]] * values[entry]
+        square += values[entry] * values[entry]
+      }
     }
+    this.#square = square
     return score
   }
 }

@@ -1,4 +1,5 @@
-import type { RowInputs } from '../numeric/row-inputs.ts'
+import { standardised } from '../numeric/standardise.ts'
+import type { Inputs } from './inputs.ts'
 
 /**
  * The latest labelled rows of a series, and the centres of their dense features and labels. When the
@@ -7,71 +8,74 @@ import type { RowInputs } from '../numeric/row-inputs.ts'
 export class SlidingWindow {
   /** How many rows it holds. */
   size = 0
-  /** By slot: the row's place in the inputs, its weight, and its labels. */
+  /** By slot: the row, its weight, its labels and its scaled dense features. */
   readonly rows: Int32Array
   readonly weights: Float64Array
   readonly labels: Float64Array
-  readonly #inputs: RowInputs
-  readonly #featureSums: Float64Array
+  readonly dense: Float32Array
+  /** Times `share`, the weighted mean of each dense column. */
+  readonly sums: Float64Array
+  share = 0
   readonly #labelSums: Float64Array
   #totalWeight = 0
   #newest = -1
 
   constructor(
-    inputs: RowInputs,
-    capacity: number,
-    outputs: number,
-    private readonly moves = false,
+    readonly inputs: Inputs,
+    readonly capacity: number,
+    readonly outputs: number,
+    private readonly moves: boolean,
   ) {
-    this.rows = new Int32Array(capacity)
+    this.rows = new Int32Array(capacity + 1)
     this.weights = new Float64Array(capacity)
     this.labels = new Float64Array(capacity * outputs)
-    this.#inputs = inputs
-    this.#featureSums = new Float64Array(inputs.denseFeatures.length)
+    this.dense = new Float32Array((capacity + 1) * inputs.columns.length)
+    this.sums = new Float64Array(inputs.columns.length)
     this.#labelSums = new Float64Array(outputs)
   }
 
-  /** `weight` is positive. */
+  /** Takes the oldest row's slot, or an empty one, whose weight is 0. `weight` is positive. */
   add(row: number, labels: Float64Array, weight: number): void {
-    const slot = (this.#newest + 1) % this.rows.length
-    if (this.size === this.rows.length) this.#count(slot, -this.weights[slot])
-    else this.size++
-    this.#newest = slot
+    const { dense, sums, outputs } = this
+    const { columns, means, gains } = this.inputs
+    const slot = this.#newest + 1 < this.capacity ? this.#newest + 1 : 0
+    const dropped = this.weights[slot]
+    for (let column = 0, at = slot * sums.length; column < sums.length; column++, at++) {
+      const value = Math.fround(standardised(columns[column][row], means[column], gains[column]))
+      sums[column] += weight * value - dropped * dense[at]
+      dense[at] = value
+    }
+    for (let output = 0, at = slot * outputs; output < outputs; output++, at++) {
+      this.#labelSums[output] += weight * labels[output] - dropped * this.labels[at]
+      this.labels[at] = labels[output]
+    }
     this.rows[slot] = row
     this.weights[slot] = weight
-    for (let at = 0; at < labels.length; at++) this.labels[slot * labels.length + at] = labels[at]
-    this.#count(slot, weight)
+    this.#totalWeight += weight - dropped
+    this.share = 1 / this.#totalWeight
+    this.#newest = slot
+    if (this.size < this.capacity) this.size++
+  }
+
+  /** Puts a row that has no label yet into a spare slot, which it returns. */
+  visit(row: number): number {
+    const { dense, capacity } = this
+    const { columns, means, gains } = this.inputs
+    for (let column = 0, at = capacity * columns.length; column < columns.length; column++, at++) {
+      dense[at] = standardised(columns[column][row], means[column], gains[column])
+    }
+    this.rows[capacity] = row
+    return capacity
   }
 
   /** The newest row has age 0. */
   slotOf(age: number): number {
-    return age <= this.#newest ? this.#newest - age : this.#newest - age + this.rows.length
+    const slot = this.#newest - age
+    // Without a branch, which could only be guessed.
+    return slot + ((slot >> 31) & this.capacity)
   }
 
   labelCentre(output: number): number {
-    return this.size > 0 && !this.moves ? this.#labelSums[output] / this.#totalWeight : 0
-  }
-
-  /** Writes how far a row's dense features lie from their means, each times its gain. */
-  deviations(row: number, gains: Float64Array, into: Float64Array): void {
-    const { dense } = this.#inputs
-    const sums = this.#featureSums
-    const share = this.size > 0 ? 1 / this.#totalWeight : 0
-    for (let column = 0; column < sums.length; column++) {
-      into[column] = (dense[row * sums.length + column] - sums[column] * share) * gains[column]
-    }
-  }
-
-  #count(slot: number, weight: number): void {
-    const { dense } = this.#inputs
-    const sums = this.#featureSums
-    const first = this.rows[slot] * sums.length
-    for (let column = 0; column < sums.length; column++)
-      sums[column] += weight * dense[first + column]
-    const outputs = this.#labelSums.length
-    for (let output = 0; output < outputs; output++) {
-      this.#labelSums[output] += weight * this.labels[slot * outputs + output]
-    }
-    this.#totalWeight += weight
+    return this.moves ? 0 : this.#labelSums[output] * this.share
   }
 }
