@@ -1,3 +1,5 @@
+import { Ranker } from './ranker.ts'
+
 /** How many values of an ascending array are less than `value`. */
 export function countBelow(sorted: Float64Array, value: number): number {
   let low = 0
@@ -29,12 +31,7 @@ export function distinct(sorted: Float64Array): Float64Array {
 
 /** Ranks from 0, with ties sharing their mean rank. */
 export function ranksOf(values: Float64Array): Float64Array {
-  const sorted = values.slice().sort()
   const ranks = new Float64Array(values.length)
-  for (let at = 0; at < values.length; at++) {
-    const below = countBelow(sorted, values[at])
-    const tied = sorted[below + 1] === values[at]
-    ranks[at] = tied ? (below + countAtMost(sorted, values[at]) - 1) / 2 : below
-  }
+  new Ranker(values.length).rank(values, 0, values.length, ranks)
   return ranks
 }

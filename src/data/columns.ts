@@ -1,6 +1,13 @@
 import { byCodePoint } from './names.ts'
 import { missingValues } from './series/within.ts'
-import { type Column, type Table, type TextColumn, takeRows } from './table.ts'
+import {
+  type Column,
+  type NumberColumn,
+  type Table,
+  type TextColumn,
+  type TimeColumn,
+  takeRows,
+} from './table.ts'
 
 export function isMissing(column: Column, row: number): boolean {
   return column.kind === 'text' ? column.codes[row] < 0 : Number.isNaN(column.values[row])
@@ -21,26 +28,37 @@ export function emptyLike(model: Column, rows: number): Column {
 
 /** Any column as categories, of which only those that occur are listed, in order. */
 export function categoriesOf(column: Column): TextColumn {
-  const cells = column.kind === 'text' ? column.codes : column.values
-  const label = (cell: number): string =>
-    column.kind === 'text' ? column.levels[cell] : String(cell)
-  const codes = new Int32Array(cells.length)
+  const { name, codes: given, levels } = column.kind === 'text' ? column : numbered(column)
+  // Indexed by the code plus one, so that a missing value needs no test.
+  const places = new Int32Array(levels.length + 1)
+  for (let row = 0; row < given.length; row++) places[given[row] + 1] = 1
+  const order = [...levels.keys()]
+    .filter((code) => places[code + 1] === 1)
+    .sort((a, b) =>
+      column.kind === 'text'
+        ? byCodePoint(levels[a], levels[b])
+        : Number(levels[a]) - Number(levels[b]),
+    )
+  places[0] = -1
+  for (const [place, code] of order.entries()) places[code + 1] = place
+  const codes = new Int32Array(given.length)
+  for (let row = 0; row < codes.length; row++) codes[row] = places[given[row] + 1]
+  return { kind: 'text', name, codes, levels: order.map((code) => levels[code]) }
+}
+
+/** Numbers or times as categories, in the order in which they appear. */
+function numbered({ name, values }: NumberColumn | TimeColumn): TextColumn {
+  const codes = new Int32Array(values.length)
   const seen = new Map<number, number>()
-  for (let row = 0; row < cells.length; row++) {
-    let code = isMissing(column, row) ? -1 : seen.get(cells[row])
+  for (let row = 0; row < values.length; row++) {
+    let code = Number.isNaN(values[row]) ? -1 : seen.get(values[row])
     if (code === undefined) {
       code = seen.size
-      seen.set(cells[row], code)
+      seen.set(values[row], code)
     }
     codes[row] = code
   }
-  const sorted = [...seen].sort(([a], [b]) =>
-    column.kind === 'text' ? byCodePoint(label(a), label(b)) : a - b,
-  )
-  const places = new Int32Array(sorted.length)
-  for (const [place, [, code]] of sorted.entries()) places[code] = place
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = places[codes[row]]
-  return { kind: 'text', name: column.name, codes, levels: sorted.map(([cell]) => label(cell)) }
+  return { kind: 'text', name, codes, levels: Array.from(seen.keys(), String) }
 }
 
 /** The indices below `count` that pass. */
@@ -53,8 +71,9 @@ export function rowsWhere(count: number, passes: (row: number) => boolean): Int3
 
 /** The given rows. When they are all rows in their order, nothing is copied. */
 export function keepRows(table: Table, rows: Int32Array): Table {
-  const same = rows.length === table.rows && rows.every((row, at) => row === at)
-  return same ? table : takeRows(table, rows)
+  let same = 0
+  while (same < rows.length && rows[same] === same) same++
+  return same === table.rows && same === rows.length ? table : takeRows(table, rows)
 }
 
 /** Replaces the column of that name, or adds it. */

@@ -85,9 +85,7 @@ export function columnOfKind<Kind extends Column['kind']>(
 
 /** The given rows of a column, in the given order. A row of -1 gives a missing value. */
 export function takeColumn(column: Column, rows: Int32Array): Column {
-  if (column.kind === 'text') {
-    return { ...column, codes: rows.map((row) => (row < 0 ? -1 : column.codes[row])) }
-  }
+  if (column.kind === 'text') return { ...column, codes: takeWholes(column.codes, rows) }
   const values = new Float64Array(rows.length)
   for (let at = 0; at < rows.length; at++) {
     values[at] = rows[at] < 0 ? Number.NaN : column.values[rows[at]]
@@ -95,12 +93,18 @@ export function takeColumn(column: Column, rows: Int32Array): Column {
   return { ...column, values }
 }
 
+function takeWholes(wholes: Int32Array, rows: Int32Array): Int32Array {
+  const taken = new Int32Array(rows.length)
+  for (let at = 0; at < rows.length; at++) taken[at] = rows[at] < 0 ? -1 : wholes[rows[at]]
+  return taken
+}
+
 export function takeRows(table: Table, rows: Int32Array): Table {
   return {
     source: table.source,
     rows: rows.length,
     columns: table.columns.map((column) => takeColumn(column, rows)),
-    lines: rows.map((row) => table.lines[row]),
+    lines: takeWholes(table.lines, rows),
   }
 }
 

@@ -4,7 +4,7 @@ import type { Timeline } from '../data/dataset.ts'
 import { ACROSS_STATS, type AcrossStat, acrossEntities } from '../data/series/across.ts'
 import { missingValues } from '../data/series/within.ts'
 import { defineFeatureSet, type FeatureSource } from './feature-set.ts'
-import { barsToRows, denseBlock, listOf, type NamedFeature } from './inputs.ts'
+import { barsToRows, denseBlock, listOf, type NamedFeature, rowsAreBars } from './inputs.ts'
 import {
   checkTransform,
   type Transform,
@@ -51,9 +51,14 @@ function standing(
   const { dataset, cache } = source
   return cache.share(`across ${stat} ${transformKey(name, params)}`, () => {
     const values = transformed(source, name, params)
-    // Bars that the row filter rejects are not among the peers.
-    const peers = missingValues(values.length)
-    for (const bar of dataset.bar) peers[bar] = values[bar]
+    const peers = rowsAreBars(dataset) ? values : withoutRejected(values, dataset.bar)
     return barsToRows(dataset, acrossEntities((dataset.timeline as Timeline).time, peers, stat))
   })
+}
+
+/** Bars that the row filter rejects are not among the peers. */
+function withoutRejected(values: Float64Array, passing: Int32Array): Float64Array {
+  const peers = missingValues(values.length)
+  for (let row = 0; row < passing.length; row++) peers[passing[row]] = values[passing[row]]
+  return peers
 }

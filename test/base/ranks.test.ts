@@ -20,3 +20,25 @@ test('a search of a sorted array counts what a scan counts', () => {
 test('ties share their mean rank', () => {
   expect([...ranksOf(Float64Array.of(7, 3, 7, 9))]).toEqual([1.5, 0, 1.5, 3])
 })
+
+test('a rank counts the smaller values and half the other equal ones, however they are spread', () => {
+  const spreads = [
+    fc.double({ min: 0, max: 1, noNaN: true }),
+    fc.double(),
+    fc.nat(1000).map((whole) => whole / 7),
+    fc.constantFrom(0, -0, 1, 1e300, Infinity, -Infinity),
+  ]
+  const samples = fc.oneof(
+    ...spreads.map((value) => fc.array(value, { maxLength: 200, size: 'max' })),
+  )
+  const property = fc.property(samples, (values) => {
+    const count = (passes) => values.filter(passes).length
+    const expected = values.map((value) =>
+      Number.isNaN(value)
+        ? value
+        : count((other) => other < value) + (count((other) => other === value) - 1) / 2,
+    )
+    expect([...ranksOf(Float64Array.from(values))]).toEqual(expected)
+  })
+  fc.assert(property, { seed: 1, numRuns: 100 })
+})

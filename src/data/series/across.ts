@@ -1,5 +1,5 @@
-import { countAtMost, countBelow } from '../../base/ranks.ts'
-import { missingValues } from './within.ts'
+import { Ranker } from '../../base/ranker.ts'
+import { countAtMost } from '../../base/ranks.ts'
 
 export const ACROSS_STATS = ['rank', 'zscore'] as const
 export type AcrossStat = (typeof ACROSS_STATS)[number]
@@ -7,8 +7,7 @@ export type AcrossStat = (typeof ACROSS_STATS)[number]
 /** Calls `visit` with the start and end of each run of equal times. */
 export function forEachTime(time: Float64Array, visit: (start: number, end: number) => void): void {
   for (let start = 0, end = 0; start < time.length; start = end) {
-    do end++
-    while (time[end] === time[start])
+    end = countAtMost(time, time[start])
     visit(start, end)
   }
 }
@@ -22,36 +21,44 @@ export function acrossEntities(
   values: Float64Array,
   stat: AcrossStat,
 ): Float64Array {
-  const result = missingValues(values.length)
-  const room = new Float64Array(values.length)
+  return stat === 'rank' ? ranksAcross(time, values) : zscoresAcross(time, values)
+}
+
+function ranksAcross(time: Float64Array, values: Float64Array): Float64Array {
+  const ranks = new Float64Array(values.length)
+  let longest = 0
   forEachTime(time, (start, end) => {
+    longest = Math.max(longest, end - start)
+  })
+  const ranker = new Ranker(longest)
+  forEachTime(time, (start, end) => {
+    const count = ranker.rank(values, start, end, ranks)
+    for (let at = start; at < end; at++) ranks[at] = (ranks[at] + 0.5) / count - 0.5
+  })
+  return ranks
+}
+
+function zscoresAcross(time: Float64Array, values: Float64Array): Float64Array {
+  const zscores = new Float64Array(values.length)
+  forEachTime(time, (start, end) => {
+    // Measured from the first value, equal values have a spread of exactly zero.
+    let origin = Number.NaN
     let count = 0
-    for (let at = start; at < end; at++) if (!Number.isNaN(values[at])) room[count++] = values[at]
-    const score = (stat === 'rank' ? rankAmong : zscoreAmong)(room.subarray(0, count))
+    let sum = 0
     for (let at = start; at < end; at++) {
-      if (!Number.isNaN(values[at])) result[at] = score(values[at])
+      if (Number.isNaN(values[at])) continue
+      if (count++ === 0) origin = values[at]
+      sum += values[at] - origin
+    }
+    let squares = 0
+    for (let at = start; at < end; at++) {
+      zscores[at] = values[at] - origin - sum / count
+      if (!Number.isNaN(values[at])) squares += zscores[at] * zscores[at]
+    }
+    const std = Math.sqrt(squares / (count - 1))
+    for (let at = start; at < end; at++) {
+      if (!Number.isNaN(values[at])) zscores[at] = std > 0 ? zscores[at] / std : 0
     }
   })
-  return result
-}
-
-function rankAmong(peers: Float64Array): (value: number) => number {
-  peers.sort()
-  return (value) => {
-    const below = countBelow(peers, value)
-    const upTo = peers[below + 1] === value ? countAtMost(peers, value) : below + 1
-    return (below + upTo) / (2 * peers.length) - 0.5
-  }
-}
-
-function zscoreAmong(peers: Float64Array): (value: number) => number {
-  // Measured from the first value, equal values have a spread of exactly zero.
-  const origin = peers[0]
-  let sum = 0
-  for (const value of peers) sum += value - origin
-  const mean = sum / peers.length
-  let squares = 0
-  for (const value of peers) squares += (value - origin - mean) ** 2
-  const std = Math.sqrt(squares / (peers.length - 1))
-  return (value) => (std > 0 ? (value - origin - mean) / std : 0)
+  return zscores
 }

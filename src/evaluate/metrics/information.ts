@@ -1,6 +1,6 @@
 import { correlation, mean, variance } from '../../base/moments.ts'
 import { oncePer } from '../../base/once-per.ts'
-import { countAtMost, ranksOf } from '../../base/ranks.ts'
+import { acrossEntities, forEachTime } from '../../data/series/across.ts'
 import { columnAt } from './column-at.ts'
 import type { Metric, Sample, Scope } from './metric.ts'
 
@@ -12,21 +12,25 @@ const PANEL: Scope = {
   suits: ({ dataset }) => !!dataset.timeline?.entities && dataset.target.classes.length <= 2,
 }
 
+type Transform = (time: Float64Array, values: Float64Array) => Float64Array
+
 /** The correlation of forecast and outcome across the entities of each date. */
-function byDate(sample: Sample, transform: (values: Float64Array) => Float64Array): number[] {
+function byDate(sample: Sample, transform: Transform): number[] {
   const { actual, weights } = sample
   const time = sample.time as Float64Array
   const forecast = sample.classes === 0 ? sample.predicted : columnAt(sample.predicted, 1, 2)
+  const x = transform(time, forecast)
+  const y = transform(time, actual)
   const coefficients: number[] = []
-  for (let start = 0, end = 0; start < time.length; start = end) {
-    end = countAtMost(time, time[start])
+  forEachTime(time, (start, end) => {
     let weighted = 0
-    for (let at = start; at < end; at++) if (weights[at] > 0) weighted++
-    if (weighted < FEWEST_ENTITIES) continue
-    const x = transform(forecast.subarray(start, end))
-    const y = transform(actual.subarray(start, end))
-    coefficients.push(correlation(x, y, weights.subarray(start, end)))
-  }
+    for (let at = start; at < end && weighted < FEWEST_ENTITIES; at++)
+      if (weights[at] > 0) weighted++
+    if (weighted < FEWEST_ENTITIES) return
+    coefficients.push(
+      correlation(x.subarray(start, end), y.subarray(start, end), weights.subarray(start, end)),
+    )
+  })
   return coefficients
 }
 
@@ -35,7 +39,7 @@ function ratio(coefficients: number[]): number {
   return centre === 0 ? 0 : centre / Math.sqrt(variance(coefficients))
 }
 
-function pair(name: string, transform: (values: Float64Array) => Float64Array): Metric[] {
+function pair(name: string, transform: Transform): Metric[] {
   const coefficients = oncePer((sample: Sample) => byDate(sample, transform))
   const shared = { direction: 'maximize', ...PANEL } as const
   return [
@@ -46,6 +50,6 @@ function pair(name: string, transform: (values: Float64Array) => Float64Array): 
 
 /** Information coefficients, and the ratio of each to its spread over the dates. */
 export const INFORMATION_METRICS: readonly Metric[] = [
-  ...pair('ic', (values) => values),
-  ...pair('rank_ic', ranksOf),
+  ...pair('ic', (_time, values) => values),
+  ...pair('rank_ic', (time, values) => acrossEntities(time, values, 'rank')),
 ]
