@@ -18,7 +18,7 @@ export interface Positions {
 }
 
 export function positionsOf(schedule: Schedule, forecast: Forecast, rule: Rule): Positions {
-  const { firstRow, bar, market } = schedule
+  const { firstRow, bar, market, stillHeld } = schedule
   const weight = new Float64Array(bar.length)
   const strength = new Float64Array(bar.length)
   const side = new Int8Array(forecast.side.length)
@@ -36,7 +36,9 @@ export function positionsOf(schedule: Schedule, forecast: Forecast, rule: Rule):
   for (let start = 0, end = 0; start < bar.length; start = end) {
     while (end < bar.length && market.period[bar[end]] === market.period[bar[start]]) end++
     if (rule.quantile) weighByRank(strength.subarray(start, end), weight.subarray(start, end), rule)
-    else for (let order = start; order < end; order++) weight[order] /= end - start
+    // Entities that cannot trade today, as on their own holidays, keep their part of the capital.
+    const share = (rule.quantile ? end - start : 1) / (end - start + stillHeld[start])
+    for (let order = start; order < end; order++) weight[order] *= share
   }
   for (let order = 0; order < bar.length; order++) {
     weight[order] *= market.tradable[bar[order]]

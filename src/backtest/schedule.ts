@@ -20,6 +20,8 @@ export interface Schedule {
   readonly expiry: Int32Array
   /** The next order of the same series, or -1. */
   readonly successor: Int32Array
+  /** By order: how many other series have no order in its period, and a position from an earlier one. */
+  readonly stillHeld: Int32Array
   /** The period of the first order. Returns begin with the one after it. */
   readonly firstPeriod: number
   readonly periods: number
@@ -85,9 +87,27 @@ function makeSchedule(dataset: Dataset, market: Market, rows: Rows, delay: numbe
     entry,
     expiry,
     successor,
+    stillHeld: countStillHeld({ market, bar, expiry, successor }),
     firstPeriod,
     periods: lastPeriod - firstPeriod,
   }
+}
+
+function countStillHeld({
+  market: { period },
+  bar,
+  expiry,
+  successor,
+}: Pick<Schedule, 'market' | 'bar' | 'expiry' | 'successor'>): Int32Array {
+  const first = period[bar[0]]
+  const held = new Int32Array(period[bar[bar.length - 1]] - first + 1)
+  for (let order = 0; order < bar.length; order++) {
+    const end =
+      successor[order] < 0 ? expiry[order] : Math.min(expiry[order], bar[successor[order]])
+    const until = Math.min(period[end] - first, held.length)
+    for (let at = period[bar[order]] - first + 1; at < until; at++) held[at]++
+  }
+  return bar.map((at) => held[period[at] - first])
 }
 
 function firstRowOfEachBar({ bar }: Dataset, rows: Rows): Int32Array {

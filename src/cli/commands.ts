@@ -15,6 +15,7 @@ export const COMMANDS: Readonly<Record<string, readonly [summary: string, load: 
   leaderboard: ["rank a sweep's trials, best first", () => import('./commands/leaderboard.ts')],
   list: ['list the sweeps in the store', () => import('./commands/list.ts')],
   show: ['show a sweep, one trial, or two side by side', () => import('./commands/show.ts')],
+  importance: ['show which parameters matter', () => import('./commands/importance.ts')],
   predict: ["apply a sweep's best model to new rows", () => import('./commands/predict.ts')],
   export: [
     'write a trial as a model, artifacts or an experiment',

@@ -106,6 +106,7 @@ export function parseYaml(
 
 function wordingOf({ code, message, pos }: YAMLError, text: string): string {
   if (code === 'MULTIPLE_DOCS') return 'a file holds one experiment; remove this "---"'
+  if (text.startsWith('```', pos[0])) return 'this line is Markdown, not YAML; remove it'
   if (code !== 'DUPLICATE_KEY') return message
   const [key] = text.slice(pos[0]).split(/[:\n]/, 1)
   return `the key ${key} is given twice; merge the two, or remove one`

@@ -114,11 +114,17 @@ function describe(issue: Issue, name: string): string {
   if (typeof input === 'string' && words.length > 0) {
     return `${name} cannot be "${input}"${suggest(input, words)}`
   }
-  if (input === 'None') return `${name} cannot be "None"; YAML spells it null`
   const kinds = [...new Set(kindsOf(issue))]
-  const quotable = kinds.includes('text') && typeof input !== 'object'
-  const remedy = quotable ? 'quotes' : kinds.includes('a list') && 'square brackets'
-  return `${name} must be ${kinds.join(' or ')}, ${found}${remedy ? `; put it in ${remedy}` : ''}`
+  return `${name} must be ${kinds.join(' or ')}, ${found}${remedyFor(input, kinds)}`
+}
+
+function remedyFor(input: unknown, kinds: readonly string[]): string {
+  if (input === 'None') return '; YAML spells it null'
+  const isNumeral = typeof input === 'string' && /^-?\d*\.?\d+$/.test(input)
+  if (isNumeral && kinds.some((kind) => kind.endsWith('number')))
+    return '; write it without quotes or leading zeros'
+  if (kinds.includes('text') && typeof input !== 'object') return '; put it in quotes'
+  return kinds.includes('a list') ? '; put it in square brackets' : ''
 }
 
 function bound(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): string {

@@ -5,6 +5,7 @@ import { type LeaderboardQuery, leaderboard } from '../store/leaderboard/leaderb
 import type { Store } from '../store/store.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
 import type { EndedTrial } from '../store/trials/trial.ts'
+import { canWin } from '../store/trials/trial.ts'
 
 /** How the trials of a sweep with several objectives stand. */
 export interface Fronts {
@@ -57,7 +58,7 @@ export function frontRanks(
 }
 
 function rank({ objectives }: Sweep, trials: readonly EndedTrial[]): Fronts {
-  const feasible = trials.filter(({ state, violation }) => state === 'complete' && violation === 0)
+  const feasible = trials.filter(canWin)
   const levels = frontRanks(objectives, feasible)
   const ranks = new Map(feasible.map(({ number }, at) => [number, levels[at] + 1]))
   const place = (number: number): number => ranks.get(number) ?? trials.length + 1

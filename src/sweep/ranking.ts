@@ -10,6 +10,7 @@ import type { Sweep } from '../store/sweeps/sweep.ts'
 import { referenceOf } from '../store/sweeps/sweep.ts'
 import { getTrial } from '../store/trials/read.ts'
 import type { EndedTrial } from '../store/trials/trial.ts'
+import { canWin } from '../store/trials/trial.ts'
 import { byFront, frontsOf } from './fronts.ts'
 
 /** A row of a leaderboard. It holds nothing that differs between two runs of one sweep. */
@@ -103,7 +104,7 @@ function viewOf(trial: EndedTrial, sweep: Sweep, bestFolds?: readonly Metrics[])
   const { overlap, cautions } = sweep.setup
   const { number, state, value, values, violation, params, metrics, failure, folds = [] } = trial
   const [{ name }] = sweep.objectives
-  const comparable = overlap && bestFolds && state === 'complete' && violation === 0
+  const comparable = overlap && bestFolds && canWin(trial)
   return {
     number,
     state,

@@ -2,6 +2,7 @@ import type { Problem } from '../evaluate/problem.ts'
 import type { Finished } from '../evaluate/trial.ts'
 import type { Outcome } from '../search/search.ts'
 import { countEnded } from '../store/sweeps/sweep.ts'
+import { canWin } from '../store/trials/trial.ts'
 
 /** How far a running sweep has come. */
 export interface Progress {
@@ -41,7 +42,7 @@ export class Tally {
 
   add(number: number, { result, predictions }: Finished, { losses: [loss] }: Outcome): void {
     this.#counts[result.state]++
-    if (result.state !== 'complete' || result.violation > 0) return
+    if (!canWin(result)) return
     const { leader } = this
     if (leader && (loss > leader.loss || (loss === leader.loss && number > leader.number))) return
     this.leader = { number, value: result.values[0], loss, predictions }

@@ -191,6 +191,17 @@ describe('a portfolio', () => {
     })
   })
 
+  test('an entity that is held through a day without its row keeps its part of the capital', () => {
+    // Both gain 10% a day. Only the first has a row on the second day.
+    const pair = priceDataset(
+      { close: [100, 100, 110, 110, 121, 121, 133.1, 133.1] },
+      { kind: 'return', entities: 2, horizon: 2 },
+    )
+    expect(run(pair, [1, 1, 1], {}, Int32Array.of(0, 1, 2)).returns).toEqual(
+      [0.1, 0.1, 0.05].map(near),
+    )
+  })
+
   test('ties share their places, so equal forecasts trade nothing', () => {
     const same = new Array(8).fill(0.1)
     expect(run(panel, same, { quantile: 0.25 }).exposure).toBe(0)

@@ -72,6 +72,8 @@ test.each([
   [`${HEAD}constraints: { accuracy: { min: 0.9, max: 0.1 } }`, /no value is above "min"/],
   [boosting('max_depth: None'), /YAML spells it null$/],
   ['code: { command: [train, {x}] }\nparams: { x: 1 }', /^sweep.yaml:1:26 .*needs quotes/],
+  [`${HEAD}seed: "1"`, /without quotes/],
+  [`\`\`\`yaml\n${HEAD}\`\`\``, /^sweep.yaml:1:1 this line is Markdown/],
   ['', 'sweep.yaml:1:1 data is missing'],
 ])('a fault is reported with its place and its fix: %#', async (text, expected) => {
   expect(await faultOf(text)).toMatch(expected)

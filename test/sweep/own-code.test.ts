@@ -39,6 +39,19 @@ test('a TypeScript module is tuned, and an edit to a file that it imports starts
   expect(notices.join()).toMatch(/bowl@2.*centre.ts changed/)
 })
 
+test('the command names the parameter that matters', async () => {
+  write('slope.js', 'export default ({ x }) => x')
+  await sweep(
+    'slope',
+    { module: 'slope.js' },
+    { idle: X.x, ...X },
+    { trials: 40, sampler: 'random' },
+  )
+  expect((await foldwise('importance', 'slope')).stdout).toMatch(
+    /importance\nx +(1.00|0.9\d)\nidle/,
+  )
+})
+
 test('trials that throw, diverge or kill their thread fail alone, and an exhausted space ends the sweep', async () => {
   write(
     'moody.js',

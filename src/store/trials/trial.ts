@@ -33,6 +33,11 @@ export interface EndedRow {
   readonly folds?: string
 }
 
+/** Whether a trial is complete and keeps the constraints. */
+export function canWin({ state, violation }: Pick<TrialResult, 'state' | 'violation'>): boolean {
+  return state === 'complete' && violation === 0
+}
+
 export function toEndedTrial({ sweepId, number, params, outcome, folds }: EndedRow): EndedTrial {
   const result = JSON.parse(outcome)
   if (folds !== undefined) result.folds = JSON.parse(folds)

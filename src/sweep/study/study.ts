@@ -10,6 +10,7 @@ import { type Importance, parameterImportance } from '../../search/importance.ts
 import { paretoRanks } from '../../search/pareto.ts'
 import type { Search, StopReason } from '../../search/search.ts'
 import type { Params } from '../../search/space.ts'
+import { canWin } from '../../store/trials/trial.ts'
 import { searchOf } from '../prepare.ts'
 import { Journal } from './journal.ts'
 import { experimentOf, type ParamsOf, type StudyOptions } from './options.ts'
@@ -204,10 +205,10 @@ export class Study<Values> {
   }
 
   #record(trial: Trial, result: TrialResult): ToldTrial<Values> {
-    const { state, values, metrics, violation, failure } = result
+    const { state, values, metrics, failure } = result
     const outcome = outcomeOf(result, this.#problem.objectives)
     this.#search.record(trial.number, outcome)
-    const feasible = state === 'complete' && violation === 0
+    const feasible = canWin(result)
     const value = values[0] ?? Number.NaN
     const told = { ...this.#shown(trial), state, value, metrics, feasible, failure: failure?.cause }
     const entry = { told, params: trial.params, losses: outcome.losses }

@@ -1,5 +1,4 @@
 import { scramble } from '../../base/scramble.ts'
-import { parameterImportance } from '../../search/importance.ts'
 import { lossOf } from '../../search/space.ts'
 import type { Store } from '../../store/store.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
@@ -7,6 +6,7 @@ import { countEnded } from '../../store/sweeps/sweep.ts'
 import { listEndedTrials } from '../../store/trials/read.ts'
 import type { EndedTrial } from '../../store/trials/trial.ts'
 import { frontRanks } from '../../sweep/fronts.ts'
+import { importanceAmong } from '../../sweep/importance.ts'
 import type { History, Point } from '../api.ts'
 import { evenly } from './thin.ts'
 
@@ -54,7 +54,8 @@ function pointOf(trial: EndedTrial): Point {
  * Thins the trials, but keeps those that set a record, lead, or lie on the front. A trial that is
  * none of these never becomes one, so a reader who has the earlier points needs only the later ones.
  */
-function digest(points: readonly Point[], { objectives, space }: Sweep): Omit<History, 'next'> {
+function digest(points: readonly Point[], sweep: Sweep): Omit<History, 'next'> {
+  const { objectives } = sweep
   const firstLoss = ({ values }: Point): number => lossOf(objectives[0].direction, values[0])
   const complete = points.filter(({ state }) => state === 'complete')
 
@@ -79,9 +80,6 @@ function digest(points: readonly Point[], { objectives, space }: Sweep): Omit<Hi
     ),
     stride,
     front: front.map(({ number }) => number),
-    importance: parameterImportance(
-      space,
-      complete.map((point) => ({ params: point.params, loss: firstLoss(point) })),
-    ),
+    importance: importanceAmong(sweep, complete),
   }
 }
