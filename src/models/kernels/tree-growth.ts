@@ -85,6 +85,18 @@ export function writeFork(node: i32, split: Split, threshold: f32, gain: f64, co
   return fork
 }
 
+/** The codes that go right are those at most `spanRight` above this one. */
+export function firstRight(split: Split): i32 {
+  const feature = featureAt(split.feature)
+  return feature.kind === LEVEL ? feature.code : split.bin + 1
+}
+
+/** Codes wrap around, so the range that goes right can take in the 0 of missing values. */
+export function spanRight<Code>(split: Split): i32 {
+  const lastCode = (1 << (8 * sizeof<Code>())) - 1
+  return featureAt(split.feature).kind === LEVEL ? 0 : lastCode - split.bin - 1 + split.missingRight
+}
+
 /** Hands the rows of a fork to its children. `parent` may be one of them. */
 export function divide<Code>(parent: Branch, split: Split, left: Branch, right: Branch): void {
   const feature = featureAt(split.feature)
@@ -93,10 +105,8 @@ export function divide<Code>(parent: Branch, split: Split, left: Branch, right: 
   const end = parent.end
   const followersStart = parent.followersStart
   const followersEnd = parent.followersEnd
-  // Codes wrap around, so the range that goes right can take in the 0 of missing values.
-  const lastCode = (1 << (8 * sizeof<Code>())) - 1
-  let first = feature.kind === LEVEL ? feature.code : split.bin + 1
-  const span = feature.kind === LEVEL ? 0 : lastCode - first + split.missingRight
+  let first = firstRight(split)
+  const span = spanRight<Code>(split)
   let column = columnAt<Code>(feature.column)
   if (feature.kind === SPARSE) {
     spreadOut<Code>(parent, split.feature, -1)

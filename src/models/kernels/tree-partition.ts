@@ -7,29 +7,15 @@
 import { read, write } from './tree-memory'
 
 /** Four rows go at a time while there is room for both ends' vectors. */
-export const VECTOR_ROOM = 32
+const VECTOR_ROOM = 32
 
-/** For each four bits, the swizzle that puts the unset lanes first and the set ones last, reversed. */
+/** For each four bits, the swizzle that puts the set lanes first and the unset ones last, reversed. */
 const SORTERS = memory.data(16 * 16, 16)
 for (let bits = 0; bits < 16; bits++) {
   for (let lane = 0, left = 0, right = 3; lane < 4; lane++) {
-    const place = (bits >> lane) & 1 ? right-- : left++
+    const place = (bits >> lane) & 1 ? left++ : right--
     write<u32>(SORTERS + bits * 16, place, 0x03020100 + 0x04040404 * lane)
   }
-}
-
-/** Writes four rows after `left` and before `right`. Returns the bytes by which `right` moves. */
-export function dealFour(rows: v128, goRight: i32, left: usize, right: usize): usize {
-  const sorted = i8x16.swizzle(rows, v128.load(usize(goRight) << 4, SORTERS))
-  v128.store(left, sorted)
-  v128.store(right - 16, sorted)
-  return usize(popcnt(goRight)) << 2
-}
-
-export function dealOne(row: i32, goesRight: bool, left: usize, right: usize): usize {
-  store<i32>(left, row)
-  store<i32>(right - 4, row)
-  return usize(goesRight) << 2
 }
 
 /** Rows whose code is at most `span` above `first` go right. Returns where the two sides meet. */
@@ -43,30 +29,36 @@ export function partition<Code>(
   span: i32,
 ): i32 {
   const lastCode = (1 << (8 * sizeof<Code>())) - 1
-  const firsts = i32x4.splat(first)
-  const spans = i32x4.splat(span)
-  const lastCodes = i32x4.splat(lastCode)
   const stop = from + usize(end) * 4
   let at = from + usize(start) * 4
   let left = to + usize(start) * 4
   let right = to + usize(end) * 4
-  for (; at + VECTOR_ROOM <= stop; at += 16) {
-    const above = v128.and(i32x4.sub(inline.always(codesOf<Code>(column, at)), firsts), lastCodes)
-    const goRight = i32x4.bitmask(i32x4.gt_s(above, spans)) ^ 15
-    const moved = inline.always(dealFour(v128.load(at), goRight, left, right))
-    left += 16 - moved
-    right -= moved
+  if (at + VECTOR_ROOM <= stop) {
+    const firsts = i32x4.splat(first)
+    const spans = i32x4.splat(span)
+    const lastCodes = i32x4.splat(lastCode)
+    const last = stop - VECTOR_ROOM
+    do {
+      const above = v128.and(i32x4.sub(inline.always(codesOf<Code>(column, at)), firsts), lastCodes)
+      const goLeft = i32x4.bitmask(i32x4.gt_s(above, spans))
+      const sorted = i8x16.swizzle(v128.load(at), v128.load(usize(goLeft) << 4, SORTERS))
+      const moved = usize(popcnt(goLeft)) << 2
+      right -= 16
+      v128.store(left, sorted)
+      v128.store(right, sorted)
+      left += moved
+      right += moved
+      at += 16
+    } while (at <= last)
   }
   for (; at < stop; at += 4) {
     const row = load<i32>(at)
-    const moved = dealOne(
-      row,
-      ((i32(read<Code>(column, row)) - first) & lastCode) <= span,
-      left,
-      right,
-    )
-    left += 4 - moved
-    right -= moved
+    const moved = usize(((i32(read<Code>(column, row)) - first) & lastCode) > span) << 2
+    right -= 4
+    store<i32>(left, row)
+    store<i32>(right, row)
+    left += moved
+    right += moved
   }
   return i32((left - to) >> 2)
 }

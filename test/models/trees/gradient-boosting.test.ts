@@ -1,10 +1,11 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { range } from '../../../src/base/rows.ts'
+import { matrixOf } from '../../../src/features/matrix.ts'
 import { nodesOf, treeCount } from '../../../src/models/trees/ensemble.ts'
 import { gradientBoosting } from '../../../src/models/trees/gradient-boosting.ts'
 import { matrixFrom, targetFrom } from '../training.ts'
-import { fitted, generated } from './examples.ts'
+import { fitted, generated, largestGap } from './examples.ts'
 
 const boost = (params, { features, target }, overrides) =>
   fitted(gradientBoosting, params, features, target, overrides)
@@ -78,6 +79,41 @@ test('every fork has the gain of the best split that trying them all finds', () 
   }
   fc.assert(fc.property(cases, check), { seed: 1, numRuns: 40 })
 })
+
+// Shallow trees on many dense rows grow level by level. A sparse feature keeps them depth first.
+test.each([
+  [33_003, 0, 7, { max_depth: 6, subsample: 0.8, colsample_bynode: 0.7, gamma: 3 }],
+  [33_003, 2, 4, { max_depth: 6, subsample: 0.55, monotone_constraints: { x1: 1 } }],
+  [9000, 3, 5, { max_depth: 4, colsample_bytree: 0.6, early_stopping_rounds: 3 }],
+  [2000, 2, 6, { max_depth: 1, colsample_bylevel: 0.5 }],
+])(
+  'a tree is the same in any order of growth (%i rows, %i classes)',
+  (count, classes, width, params) => {
+    const { features, target } = generated(count, classes, 1, width)
+    const [{ names, columns }] = features.blocks
+    for (let row = 0; row < count; row += 7) columns[2][row] = Number.NaN
+    const levels = { kind: 'one-hot', names: ['low', 'high'], codes: new Int32Array(count) }
+    for (let row = 0; row < count; row++)
+      levels.codes[row] = (row % 3) - +(target.values[row] > 0) - +(row % 3 > 1)
+    const last = {
+      kind: 'sparse',
+      names: names.slice(-1),
+      offsets: range(0, count + 1),
+      indices: new Int32Array(count),
+      values: columns.at(-1),
+    }
+    const others = { kind: 'dense', names: names.slice(0, -1), columns: columns.slice(0, -1) }
+    const [byLevel, byDepth] = [features.blocks, [others, last]].map((blocks) =>
+      boost(
+        { ...params, n_estimators: 4 },
+        { features: matrixOf([levels, ...blocks], 'test'), target },
+      ),
+    )
+    expect(largestGap(byLevel.predict(), byDepth.predict())).toBe(0)
+    expect(byLevel.state.curves).toEqual(byDepth.state.curves)
+    expect(byLevel.state.ensemble.starts).toEqual(byDepth.state.ensemble.starts)
+  },
+)
 
 test.each([0, 2])(
   'predictions move only the way that a constraint allows (%i classes)',

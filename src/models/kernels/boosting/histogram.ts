@@ -1,6 +1,6 @@
 /**
- * Histograms of the tree's lanes: quads × bins × 4 lanes of pairs. There is one for each level of
- * the grower's stack.
+ * Histograms of the tree's lanes: quads × bins × 4 lanes of pairs. They are numbered, and a grower
+ * keeps one for each node that waits.
  *
  * A node of few rows would leave most bins empty. Its histogram is *ranked* instead: an ordered
  * lane's codes are replaced by their ranks within the node, so it has only as many bins as rows.
@@ -9,17 +9,8 @@
 import { Branch, rowsAt } from '../tree-growth'
 import { clearVectors, reserve } from '../tree-memory'
 import { pairs } from './gradients'
-import {
-  BAND,
-  laneCount,
-  MOST_BINS,
-  orderedCount,
-  orderedMask,
-  packed,
-  quadAt,
-  quadCount,
-  rowBytes,
-} from './lanes'
+import { BAND, laneCount, MOST_BINS, orderedCount, orderedMask, quadAt, quadCount } from './lanes'
+import { packed, rowBytes } from './packing'
 
 export const BIN_BYTES = 32
 /** Bins are cleared and searched in runs of this many. */
@@ -42,16 +33,16 @@ let batchPairs: usize = 0
 /** Like `batchCodes`, for the node last ranked. */
 let ranks: usize = 0
 
-export function prepareHistograms(mostLanes: i32, levels: i32): void {
+export function prepareHistograms(mostLanes: i32, count: i32): void {
   histogramBytes = usize((mostLanes + 3) / 4) * QUAD_BYTES
-  histograms = reserve(u64(histogramBytes) * levels)
+  histograms = reserve(u64(histogramBytes) * count)
   batchCodes = reserve((mostLanes + BAND) * BATCH)
   ranks = reserve((mostLanes + BAND) * BATCH)
   batchPairs = reserve(BATCH * 8)
 }
 
-export function histogramAt(level: i32): usize {
-  return histograms + histogramBytes * level
+export function histogramAt(index: i32): usize {
+  return histograms + histogramBytes * index
 }
 
 /** The address of a lane's pair in bin 0. */
@@ -64,8 +55,12 @@ export function isRanked(branch: Branch): bool {
   return orderedCount > 0 && rows <= min(MOST_RANKED, quadAt(0).orderedBins >> 1)
 }
 
-export function buildHistogram(histogram: usize, branch: Branch): void {
+export function clearHistogram(histogram: usize): void {
   for (let quad = 0; quad < quadCount; quad++) clearQuad(histogram, quad, quadAt(quad).bins)
+}
+
+export function buildHistogram(histogram: usize, branch: Branch): void {
+  clearHistogram(histogram)
   addRows(histogram, branch, 1)
 }
 
@@ -203,8 +198,12 @@ function addBand(histogram: usize, codes: usize, count: i32, lanes: i32): void {
 
 function addTwo(histogram: usize, codes: usize, lane: i32, pair: i64): void {
   const offset = (lane >> 2) * QUAD_BYTES + (lane & 3) * 8
-  const first = histogram + usize(load<u8>(codes + lane)) * BIN_BYTES + offset
-  const second = histogram + usize(load<u8>(codes + lane + 1)) * BIN_BYTES + offset
-  store<i64>(first, load<i64>(first) + pair)
-  store<i64>(second, load<i64>(second, 8) + pair, 8)
+  inline.always(addToBin(histogram, offset, load<u8>(codes + lane), pair))
+  inline.always(addToBin(histogram, offset + 8, load<u8>(codes + lane + 1), pair))
+}
+
+/** Inlined with a constant `offset`, which then costs nothing. */
+export function addToBin(quad: usize, offset: usize, code: usize, pair: i64): void {
+  const bin = quad + code * BIN_BYTES
+  store<i64>(bin + offset, load<i64>(bin + offset) + pair)
 }

@@ -3,7 +3,7 @@
 import { featureAt } from '../tree-feature'
 import { read, write } from '../tree-memory'
 import { gradientsOf, hessianOf, hessiansOf } from './gradients'
-import { BIN_BYTES, histogramAt, laneOf } from './histogram'
+import { BIN_BYTES, laneOf } from './histogram'
 import { featureOfLane, laneCount, orderedCount } from './lanes'
 import { isInNode } from './sampling'
 import { contenders, leastHessian, offer, scoreSplits } from './score'
@@ -49,10 +49,10 @@ export function scoreListed(): void {
 }
 
 /** Lists each level against the rest of its block. */
-export function listLevels(level: i32, sum: i64): void {
+export function listLevels(histogram: usize, sum: i64): void {
   for (let lane = orderedCount; lane < laneCount; lane++) {
     const first = featureOfLane(lane)
-    let at = laneOf(histogramAt(level), lane)
+    let at = laneOf(histogram, lane)
     for (let feature = first, end = first + featureAt(first).bins - 1; feature < end; feature++) {
       at += BIN_BYTES
       const right = load<i64>(at)

@@ -8,7 +8,7 @@
 
 import { read, record, reserve } from '../tree-memory'
 import { gradientsOf, hessiansOf, pairOf } from './gradients'
-import { BIN_BYTES, histogramAt, QUAD_BYTES, RUN } from './histogram'
+import { BIN_BYTES, QUAD_BYTES, RUN } from './histogram'
 import { featureOfLane, MOST_BINS, orderedCount, quadAt } from './lanes'
 import {
   best,
@@ -51,8 +51,7 @@ export function prepareOrderedSearch(mostLanes: i32): void {
 }
 
 /** A ranked histogram has `rankedBins` bins in each lane; for others that is 0. */
-export function searchOrdered(level: i32, rankedBins: i32): void {
-  const histogram = histogramAt(level)
+export function searchOrdered(histogram: usize, rankedBins: i32): void {
   const zero = i32x4.splat(0)
   runCount = 0
   slope = f32x4.div(f32x4.convert_i32x4_s(nodeGradient), totalCurvature())

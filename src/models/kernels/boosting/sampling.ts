@@ -1,22 +1,15 @@
 /** Which rows and features a tree, a level and a node may use. */
 
-import { featureCount, rowCount } from '../tree-data'
-import { rowsAt } from '../tree-growth'
+import { featureCount, stride } from '../tree-data'
 import { read, reserve, reserveZeros, write } from '../tree-memory'
-import { dealFour, dealOne, VECTOR_ROOM } from '../tree-partition'
 import { drawInto, randomBits, reseed, seed } from '../tree-random'
-import {
-  featuresPerLevel,
-  featuresPerNode,
-  featuresPerTree,
-  learnerCount,
-  order,
-  subsample,
-} from './settings'
+import { featuresPerLevel, featuresPerNode, featuresPerTree, learners, subsample } from './settings'
 
 const IN_TREE: u8 = 1
 const IN_NODE: u8 = 2
 
+/** The set of the rows that the tree learns from. */
+export let drawn: usize = 0
 /** All features, with the tree's first; and a copy of those for a node to draw from. */
 let deck: usize = 0
 let hand: usize = 0
@@ -25,6 +18,7 @@ let standing: usize = 0
 let treeSeed: u64 = 0
 
 export function prepareSampling(): void {
+  drawn = subsample < 1 ? reserve(stride / 8) : learners
   deck = reserve(featureCount * 4)
   hand = reserve(featureCount * 4)
   standing = reserveZeros(featureCount)
@@ -39,40 +33,36 @@ export function isInNode(feature: i32): bool {
   return read<u8>(standing, feature) === IN_NODE
 }
 
-/** Puts all rows in the root's list, those drawn first, and returns how many were drawn. */
-export function sampleRows(): i32 {
-  const rows = rowsAt(0)
-  const first = subsample < 1 ? learnerCount : 0
-  memory.copy(rows + first * 4, order + first * 4, (rowCount - first) * 4)
-  if (subsample === 1) return learnerCount
-  const lastWinner = i32x4.splat(i32(subsample * 4294967296 - 2147483648))
-  const stop = order + learnerCount * 4
-  let lots = i64x2(randomBits(), randomBits())
-  // Four linear congruential generators. Only their upper bits count, and those are good.
+/** Sixteen linear congruential generators draw a row each. Only their upper bits count, which are good. */
+export function sampleRows(): void {
+  if (subsample === 1) return
+  const firstLoser = i32x4.splat(i32(subsample * 4294967296 - 2147483648))
   const multiplier = i32x4.splat(0x2c9277b5)
-  const increments = v128.or(i64x2(randomBits(), randomBits()), i32x4.splat(1))
-  let at = order
-  let left = rows
-  let right = rows + learnerCount * 4
-  for (; at + VECTOR_ROOM <= stop; at += 16) {
-    lots = i32x4.add(i32x4.mul(lots, multiplier), increments)
-    const moved = inline.always(
-      dealFour(v128.load(at), i32x4.bitmask(i32x4.gt_s(lots, lastWinner)), left, right),
+  const increments = v128.or(randomVector(), i32x4.splat(1))
+  const from = learners
+  const to = drawn
+  const end = usize(stride / 8)
+  let a = randomVector()
+  let b = randomVector()
+  let c = randomVector()
+  let d = randomVector()
+  let at: usize = 0
+  do {
+    a = i32x4.add(i32x4.mul(a, multiplier), increments)
+    b = i32x4.add(i32x4.mul(b, multiplier), increments)
+    c = i32x4.add(i32x4.mul(c, multiplier), increments)
+    d = i32x4.add(i32x4.mul(d, multiplier), increments)
+    const winners = i8x16.narrow_i16x8_s(
+      i16x8.narrow_i32x4_s(i32x4.lt_s(a, firstLoser), i32x4.lt_s(b, firstLoser)),
+      i16x8.narrow_i32x4_s(i32x4.lt_s(c, firstLoser), i32x4.lt_s(d, firstLoser)),
     )
-    left += 16 - moved
-    right -= moved
-  }
-  for (; at < stop; at += 4) {
-    const moved = dealOne(
-      load<i32>(at),
-      i32(randomBits()) > i32x4.extract_lane(lastWinner, 0),
-      left,
-      right,
-    )
-    left += 4 - moved
-    right -= moved
-  }
-  return i32((left - rows) >> 2)
+    store<u16>(to + at, i8x16.bitmask(winners) & load<u16>(from + at))
+    at += 2
+  } while (at < end)
+}
+
+function randomVector(): v128 {
+  return i64x2(randomBits(), randomBits())
 }
 
 export function sampleTreeFeatures(): void {
@@ -83,19 +73,24 @@ export function sampleTreeFeatures(): void {
 }
 
 /** Returns whether the node's features may differ from the tree's. */
-export function sampleNodeFeatures(depth: i32): bool {
+export function sampleNodeFeatures(depth: i32, path: u64): bool {
   if (featuresPerNode === featuresPerTree) return false
   memory.copy(hand, deck, featuresPerTree * 4)
-  // Nodes are not visited level by level, so each repeats its level's draw from the same seed.
+  // Each draw has a seed of its own, so that the order in which nodes are visited changes nothing.
   const resumed = seed
-  reseed(treeSeed + depth)
-  reseed(randomBits())
+  seedWith(~u64(depth))
   draw(hand, featuresPerLevel, featuresPerTree)
-  reseed(resumed)
+  seedWith(path)
   draw(hand, featuresPerNode, featuresPerLevel)
+  reseed(resumed)
   mark(deck, featuresPerTree, IN_TREE)
   mark(hand, featuresPerNode, IN_NODE)
   return true
+}
+
+function seedWith(name: u64): void {
+  reseed(treeSeed + name)
+  reseed(randomBits())
 }
 
 function draw(features: usize, wanted: i32, count: i32): void {

@@ -1,40 +1,16 @@
-import { range } from '../../../base/rows.ts'
 import type { Training } from '../../model.ts'
 import { examplesOf } from '../grower.ts'
 import type { Settings } from '../tree-kernel.ts'
+import { bitAt, type RowSet } from './row-sets.ts'
 import type { BoostingParams } from './schema.ts'
 
 const OBJECTIVES = { squaredError: 0, logistic: 1, softmax: 2 }
-
-/** The training rows' places: those that trees learn from, those that judge them, and the purged. */
-export function orderRows(
-  training: Training,
-  params: BoostingParams,
-): { order: Int32Array; learnerCount: number; judgeCount: number } {
-  const { rows, weights } = training
-  const order = range(0, rows.length)
-  const split = params.early_stopping_rounds ? training.holdBack(params.validation_fraction) : null
-  const counts = (row: number): boolean => (weights?.[row] ?? 1) > 0
-  if (!split?.train.some(counts) || !split.test.some(counts)) {
-    return { order, learnerCount: rows.length, judgeCount: 0 }
-  }
-  const { train, test } = split
-  let learners = 0
-  let judges = 0
-  let purged = train.length + test.length
-  for (let at = 0; at < rows.length; at++) {
-    if (rows[at] === train[learners]) order[learners++] = at
-    else if (rows[at] === test[judges]) order[train.length + judges++] = at
-    else order[purged++] = at
-  }
-  return { order, learnerCount: learners, judgeCount: judges }
-}
 
 /** The objective with its labels and weights, and the margin that XGBoost 2.1 starts from. */
 export function examplesFor(
   training: Training,
   params: BoostingParams,
-  learners: Int32Array,
+  learners: RowSet,
   stride: number,
 ): Settings & { base: number } {
   const classes = training.target.classes.length
@@ -58,12 +34,12 @@ export function examplesFor(
   return { ...padded, objective: OBJECTIVES.logistic, base, baseMargin: base }
 }
 
-function weightedMean(values: Float64Array, weights: Float64Array, places: Int32Array): number {
+function weightedMean(values: Float64Array, weights: Float64Array, rows: RowSet): number {
   let sum = 0
   let weight = 0
-  for (let at = 0; at < places.length; at++) {
-    sum += weights[places[at]] * values[places[at]]
-    weight += weights[places[at]]
+  for (let at = 0; at < values.length; at++) {
+    sum += bitAt(rows, at) * weights[at] * values[at]
+    weight += bitAt(rows, at) * weights[at]
   }
   return sum / weight
 }

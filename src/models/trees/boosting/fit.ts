@@ -3,7 +3,8 @@ import { binsOf } from '../bins.ts'
 import type { Ensemble } from '../ensemble.ts'
 import { prepareGrower } from '../grower.ts'
 import { treeKernel } from '../tree-kernel.ts'
-import { examplesFor, orderRows } from './examples.ts'
+import { examplesFor } from './examples.ts'
+import { rowSetsOf } from './row-sets.ts'
 import type { BoostingParams } from './schema.ts'
 import { settingsOf } from './settings.ts'
 
@@ -21,7 +22,7 @@ interface Booster {
   prepare(top: number): void
   growTree(output: number): number
   predict(): void
-  meanLoss(start: number, end: number): number
+  meanLoss(rowSet: number): number
 }
 
 const boostingKernel = treeKernel<Booster>('boosting')
@@ -37,18 +38,17 @@ export function fitBoosting(training: Training, params: BoostingParams): Boostin
   const classes = training.target.classes.length
   const outputs = treesPerRound(classes)
   const bins = binsOf(training, params.max_bin)
-  const { order, learnerCount, judgeCount } = orderRows(training, params)
-  const learners = order.subarray(0, learnerCount)
-  const { base, ...examples } = examplesFor(training, params, learners, bins.stride)
+  const rowSets = rowSetsOf(training, params, bins.stride)
+  const { base, ...examples } = examplesFor(training, params, rowSets.learners, bins.stride)
   const kernel = boostingKernel()
   const trees = prepareGrower(kernel, bins, training.random, {
     ...settingsOf(params, training.features.names),
     ...examples,
+    ...rowSets,
     outputs,
-    order,
-    learnerCount,
   })
   const { growTree, predict, meanLoss } = kernel.run
+  const lossOf = (rows: keyof typeof rowSets): number => meanLoss(kernel.address(rows))
   const boost = (round: number): void => {
     for (let output = 0; output < outputs; output++) {
       const nodeCount = growTree(output)
@@ -58,19 +58,16 @@ export function fitBoosting(training: Training, params: BoostingParams): Boostin
     predict()
   }
 
-  if (judgeCount === 0) {
-    const firstLoss = meanLoss(0, learnerCount)
+  if (!rowSets.judges) {
+    const firstLoss = lossOf('learners')
     for (let round = 1; round <= params.n_estimators; round++) boost(round)
-    if (!(meanLoss(0, learnerCount) <= DIVERGED * firstLoss)) throw divergence(params.n_estimators)
+    if (!(lossOf('learners') <= DIVERGED * firstLoss)) throw divergence(params.n_estimators)
     return { classes, base, ensemble: trees.build() }
   }
   const shown = classes > 0 ? (loss: number): number => loss : Math.sqrt
   const { curves, bestRound } = stopEarly(training, params, (round) => {
     boost(round)
-    return [
-      shown(meanLoss(0, learnerCount)),
-      shown(meanLoss(learnerCount, learnerCount + judgeCount)),
-    ]
+    return [shown(lossOf('learners')), shown(lossOf('judges'))]
   })
   return { classes, base, ensemble: trees.build(bestRound * outputs), curves }
 }

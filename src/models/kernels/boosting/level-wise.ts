@@ -1,0 +1,110 @@
+/**
+ * Grows a shallow tree on many rows, a level at a time.
+ *
+ * Depth first, each node would pick its rows from all over memory and wait for most of them. Here a
+ * level reads each column once, in order and where it lies. The trees are the same either way.
+ */
+
+import { entryCount, rowCount } from '../tree-data'
+import { nodeCount } from '../tree-growth'
+import { read, record, write } from '../tree-memory'
+import { Bud, canSplit, endow, fork, makeLeaf, plant } from './bud'
+import { clearHistogram, histogramAt, subtractHistogram } from './histogram'
+import { addLevel, MOST_NODES, wantNode } from './level-histograms'
+import { marginsOf } from './margins'
+import { addAllRows } from './root-histogram'
+import { addLeafValues, countRows, route, routeToRoot } from './routing'
+import { best } from './score'
+import { maxDepth, subsample } from './settings'
+
+/** Beyond these limits, as measured, the histograms of a level cost more than it saves. */
+const DEEPEST = 6
+const FEWEST_ROWS_PER_LEAF = 512
+/** With at least this share of the rows drawn, it is quicker to add all of them than to list those. */
+const MOSTLY_DRAWN = 0.6
+
+/** By node: its bud, the number of its histogram, a measure of its rows, and its value as a leaf. */
+const BUDS = memory.data(MOST_NODES * offsetof<Bud>(), 16)
+const HISTOGRAMS = memory.data(MOST_NODES * 4, 16)
+const COUNTS = memory.data(MOST_NODES * 4, 16)
+const VALUES = memory.data(MOST_NODES * 4, 16)
+
+let histogramCount = 0
+
+export function suitsLevelWise(): bool {
+  return entryCount === 0 && maxDepth <= DEEPEST && rowCount >> maxDepth >= FEWEST_ROWS_PER_LEAF
+}
+
+/** Grows a tree on the drawn rows, and adds it to the margins of all. */
+export function growLevelWise(output: i32): void {
+  plant(budAt(0), rowCount)
+  routeToRoot()
+  histogramCount = 1
+  write<i32>(HISTOGRAMS, 0, 0)
+  clearHistogram(histogramAt(0))
+  if (subsample >= MOSTLY_DRAWN) addAllRows(histogramAt(0))
+  else {
+    wantNode(0, histogramAt(0))
+    addLevel(0, 1)
+  }
+  for (let first = 0; first < nodeCount; ) {
+    const end = nodeCount
+    for (let node = first; node < end; node++) settle(budAt(node), output)
+    if (nodeCount > end && budAt(end).depth < maxDepth) passOnHistograms(end)
+    first = end
+  }
+  addLeafValues(marginsOf(output), VALUES)
+}
+
+function budAt(node: i32): Bud {
+  return record<Bud>(BUDS, node)
+}
+
+function histogramOf(node: i32): usize {
+  return histogramAt(read<i32>(HISTOGRAMS, node))
+}
+
+/** Makes a leaf of a bud, or a fork whose children both have its histogram for now. */
+function settle(bud: Bud, output: i32): void {
+  const histogram = read<i32>(HISTOGRAMS, bud.node)
+  if (!canSplit(bud) || !fork(bud, histogram, 0)) {
+    write<f32>(VALUES, bud.node, makeLeaf(bud, output))
+    return
+  }
+  const left = nodeCount - 2
+  for (let child = left; child < nodeCount; child++) {
+    budAt(child).node = child
+    budAt(child).depth = bud.depth + 1
+    budAt(child).end = rowCount
+    write<i32>(HISTOGRAMS, child, histogram)
+  }
+  endow(bud, budAt(left), budAt(left + 1))
+  route(bud.node, left, best())
+}
+
+/** Of two siblings from `first` on, the smaller is summed and the other has what that leaves. */
+function passOnHistograms(first: i32): void {
+  memory.fill(COUNTS, 0, nodeCount * 4)
+  countRows(COUNTS)
+  for (let left = first; left < nodeCount; left += 2) {
+    if (!eitherCanSplit(left)) continue
+    const smaller = smallerOf(left)
+    write<i32>(HISTOGRAMS, smaller, histogramCount++)
+    clearHistogram(histogramOf(smaller))
+    wantNode(smaller, histogramOf(smaller))
+  }
+  addLevel(first, nodeCount)
+  for (let left = first; left < nodeCount; left += 2) {
+    const smaller = smallerOf(left)
+    const larger = 2 * left + 1 - smaller
+    if (canSplit(budAt(larger))) subtractHistogram(histogramOf(larger), histogramOf(smaller))
+  }
+}
+
+function eitherCanSplit(left: i32): bool {
+  return canSplit(budAt(left)) || canSplit(budAt(left + 1))
+}
+
+function smallerOf(left: i32): i32 {
+  return left + i32(read<i32>(COUNTS, left + 1) < read<i32>(COUNTS, left))
+}
