@@ -1,8 +1,6 @@
 import { Cholesky } from '../../base/cholesky.ts'
 import type { Limits } from '../numeric/minimise.ts'
-import type { Solver } from './least-squares.ts'
-import type { Problem } from './problem.ts'
-import { type SquaredError, squaredErrorOf } from './squared-error.ts'
+import type { SquaredError } from './squared-error.ts'
 
 export interface Penalty {
   /** The factor of Σ |w|. */
@@ -20,84 +18,108 @@ const DAMPING = 1e-10
 
 /**
  * Minimises half the mean squared error plus a penalty, one coefficient at a time. Among collinear
- * features, such as the lags of a price, that alone takes thousands of passes. So whenever the
- * passes have cost as much as solving for the features in use would, it solves for them.
+ * features, such as the lags of a price, that alone takes thousands of passes. So it also solves for
+ * all the features in use at once, as often as that costs no more than the passes do.
  */
-export function coordinateDescent(problem: Problem, penalty: Penalty, limits: Limits): Solver {
-  const all = Array.from({ length: problem.width }, (_, feature) => feature)
-  return (response) => {
-    const error = squaredErrorOf(problem, response)
-    const coefficients = new Float64Array(problem.width)
-    const enough = limits.tol * response.spread
-    let spent = 0
+export class CoordinateDescent {
+  readonly #all: number[] = []
+
+  /** A tolerance is a share of `spread`. */
+  constructor(
+    private readonly error: SquaredError,
+    private readonly spread: number,
+  ) {
+    for (let feature = 0; feature < error.curvatures.length; feature++) {
+      if (error.curvatures[feature] > Number.EPSILON) this.#all.push(feature)
+    }
+  }
+
+  from(start: Float64Array, penalty: Penalty, limits: Limits): Float64Array {
+    const { error } = this
+    const all = this.#all
+    const coefficients = start.slice()
+    const enough = limits.tol * this.spread
+    error.restart(coefficients)
+    let credit = 0
     for (let passes = 0; passes < limits.max_iter; passes++) {
-      if (!(pass(error, penalty, coefficients, all) > enough)) break
       const active = all.filter((feature) => coefficients[feature] !== 0)
-      for (let count = 0; count < ACTIVE_PASSES; count++) {
-        spent += active.length * error.stepCost
-        passes += active.length / all.length
-        if (pass(error, penalty, coefficients, active) <= enough) break
+      credit += ACTIVE_PASSES * active.length * error.stepCost
+      if (credit >= error.hessianCost(active.length) + active.length ** 3 / 6) {
+        credit -= this.#solveFor(active, penalty, coefficients)
+      } else {
+        for (let count = 0; count < ACTIVE_PASSES; count++) {
+          passes += active.length / all.length
+          if (this.#pass(active, penalty, coefficients) <= enough) break
+        }
       }
-      if (spent < active.length ** 3 / 6 + (active.length ** 2 * error.stepCost) / 8) continue
-      spent = 0
-      let free = active.filter((feature) => coefficients[feature] !== 0)
-      for (let count = 0; count < ACTIVE_PASSES; count++) {
-        if (solveFor(error, penalty, coefficients, free)) break
-        free = free.filter((feature) => coefficients[feature] !== 0)
-      }
+      if (!(this.#pass(all, penalty, coefficients) > enough)) break
     }
     return coefficients
   }
-}
 
-/** Puts each feature at its best value given the others. Returns the largest change in the fit. */
-function pass(
-  error: SquaredError,
-  { l1, l2, positive }: Penalty,
-  coefficients: Float64Array,
-  features: readonly number[],
-): number {
-  let largest = 0
-  for (const feature of features) {
-    const curvature = error.curvatures[feature]
-    if (!(curvature > Number.EPSILON)) continue
-    const pull = error.pull(feature) + curvature * coefficients[feature]
-    const shrunk = pull > l1 ? pull - l1 : pull < -l1 && !positive ? pull + l1 : 0
-    const best = shrunk / (curvature + l2)
-    const change = best - coefficients[feature]
-    if (change === 0) continue
-    coefficients[feature] = best
-    error.move(feature, change)
-    largest = Math.max(largest, Math.abs(change) * Math.sqrt(curvature))
+  /** Puts each feature at its best value given the others. Returns the largest change in the fit. */
+  #pass(features: number[], { l1, l2, positive }: Penalty, coefficients: Float64Array): number {
+    const { error } = this
+    let largest = 0
+    for (let at = 0; at < features.length; at++) {
+      const feature = features[at]
+      const curvature = error.curvatures[feature]
+      const pull = error.pull(feature) + curvature * coefficients[feature]
+      const shrunk = pull > l1 ? pull - l1 : pull < -l1 && !positive ? pull + l1 : 0
+      const best = shrunk / (curvature + l2)
+      const change = best - coefficients[feature]
+      if (change === 0) continue
+      coefficients[feature] = best
+      error.move(feature, change)
+      largest = Math.max(largest, change * change * curvature)
+    }
+    return Math.sqrt(largest)
   }
-  return largest
+
+  /**
+   * While no sign changes the objective is a quadratic. This heads for its minimum, and wherever a
+   * coefficient reaches zero on the way, goes on without it. Returns the multiplications spent.
+   */
+  #solveFor(features: number[], { l1, l2 }: Penalty, coefficients: Float64Array): number {
+    const { error } = this
+    const size = features.length
+    const factor = new Cholesky(error.hessian(features), size, l2 + DAMPING)
+    const values = features.map((feature) => coefficients[feature])
+    const pulls = features.map(
+      (feature, at) => error.pull(feature) - l1 * Math.sign(values[at]) - l2 * values[at],
+    )
+    const step = new Float64Array(size)
+    let spent = error.hessianCost(size) + size ** 3 / 6
+    for (;;) {
+      for (let at = 0; at < size; at++) step[at] = pulls[at]
+      factor.solve(step)
+      const blocked = firstToZero(values, step)
+      const length = blocked < 0 ? 1 : -values[blocked] / step[blocked]
+      for (let at = 0; at < size; at++) {
+        values[at] = at === blocked ? 0 : values[at] + length * step[at]
+        pulls[at] *= 1 - length
+      }
+      if (blocked < 0) break
+      factor.drop(blocked)
+      spent += 2 * size ** 2
+    }
+    features.forEach((feature, at) => {
+      error.move(feature, values[at] - coefficients[feature])
+      coefficients[feature] = values[at]
+    })
+    return spent
+  }
 }
 
-/**
- * While no sign changes the objective is a quadratic. This heads for its minimum, and stops early,
- * returning false, where a coefficient reaches zero.
- */
-function solveFor(
-  error: SquaredError,
-  { l1, l2 }: Penalty,
-  coefficients: Float64Array,
-  features: readonly number[],
-): boolean {
-  const size = features.length
-  const hessian = new Float64Array(size * size)
-  const step = new Float64Array(size)
-  features.forEach((feature, at) => {
-    hessian.set(error.hessianRow(feature, features.slice(0, at + 1)), at * size)
-    const value = coefficients[feature]
-    step[at] = error.pull(feature) - l1 * Math.sign(value) - l2 * value
-  })
-  new Cholesky(hessian, size, l2 + DAMPING).solve(step)
-  const reach = features.map((feature, at) => -coefficients[feature] / step[at])
-  const length = reach.reduce((least, own) => (own > 0 ? Math.min(least, own) : least), 1)
-  features.forEach((feature, at) => {
-    const change = reach[at] === length ? -coefficients[feature] : length * step[at]
-    coefficients[feature] += change
-    error.move(feature, change)
-  })
-  return length === 1
+/** The place of the value that a step takes across zero first, or -1. */
+function firstToZero(values: readonly number[], step: Float64Array): number {
+  let first = -1
+  let least = 1
+  for (let at = 0; at < values.length; at++) {
+    const reach = -values[at] / step[at]
+    if (!(reach > 0 && reach <= least)) continue
+    least = reach
+    first = at
+  }
+  return first
 }

@@ -1,113 +1,103 @@
-import { roundUp } from '../../base/vectors.ts'
 import type { Training } from '../model.ts'
-import {
-  denseColumns,
-  forEachEntry,
-  type Scaling,
-  scalingOf,
-  standardised,
-} from '../numeric/standardise.ts'
+import { rowEntries } from '../numeric/row-inputs.ts'
+import { denseColumns, type Scaling, scalingOf, standardised } from '../numeric/standardise.ts'
 
 /** What a design is made from. */
 export type Sample = Pick<Training, 'features' | 'rows' | 'key' | 'cache'>
 
 /**
- * The training rows by column, each feature divided by its standard deviation. Sparse columns are
- * not centred, which would fill them: the solvers subtract the centres as they go.
+ * The training rows, each feature divided by its standard deviation, as kernels/linear takes them.
+ * Sparse columns are not centred, which would fill them: the centres are subtracted from the sums.
  */
 export interface Design {
-  /** Names the features and the rows. */
-  readonly key: string
   readonly rows: number
   readonly width: number
   readonly scaling: Scaling
   /** What each column holds where the feature itself is 0. */
   readonly origin: Float64Array
-  /** The length of a dense column: `rows`, padded for the kernel. */
-  readonly stride: number
-  /** The dense columns, then one of ones, then padding. */
-  readonly dense: Float32Array
-  /** Each feature's place among the dense columns, or -1. The ones count as feature `width`. */
+  /** The number of dense columns, the last of which holds ones. */
+  readonly columns: number
+  /** Each feature's place among the kernel's columns. The ones count as feature `width`. */
   readonly slots: Int32Array
-  /** Sparse feature j owns the entries from `starts[j]` up to `starts[j + 1]`. */
+  readonly tiles: Float32Array
   readonly starts: Int32Array
-  readonly positions: Int32Array
-  readonly values: Float32Array
+  readonly entries: Int32Array
 }
+
+export const TILE_ROWS = 16
+/** Rows taken at once, so that the tiles being written stay in the processor's cache. */
+const BLOCK_ROWS = 512
 
 export function designOf(sample: Sample): Design {
   const { features, rows, key, cache } = sample
   return cache.get(`${key}/design`, () => {
     const scaling = scalingOf(sample)
-    const shape = { key, rows: rows.length, width: features.names.length, scaling }
-    return { ...shape, ...densePart(sample, scaling), ...sparsePart(sample, scaling) }
-  })
-}
-
-function densePart(
-  { features, rows }: Sample,
-  { mean, gain }: Scaling,
-): Pick<Design, 'origin' | 'stride' | 'dense' | 'slots'> {
-  const columns = denseColumns(features)
-  const stride = roundUp(rows.length, 4)
-  const dense = new Float32Array(roundUp(columns.length + 1, 4) * stride)
-  const origin = new Float64Array(mean.length)
-  const slots = new Int32Array(mean.length + 1).fill(-1)
-  columns.forEach(({ feature, values }, slot) => {
-    slots[feature] = slot
-    origin[feature] = -mean[feature] * gain[feature]
-    for (let at = 0; at < rows.length; at++) {
-      dense[slot * stride + at] = standardised(values[rows[at]], mean[feature], gain[feature])
+    const width = features.names.length
+    const origin = new Float64Array(width)
+    const slots = new Int32Array(width + 1).fill(-1)
+    let columns = 0
+    for (const { feature } of denseColumns(features)) {
+      origin[feature] = -scaling.mean[feature] * scaling.gain[feature]
+      slots[feature] = columns++
     }
+    slots[width] = columns++
+    for (let feature = 0, next = columns; feature < width; feature++) {
+      if (slots[feature] < 0) slots[feature] = next++
+    }
+    const shape = { rows: rows.length, width, scaling, origin, columns, slots }
+    return { ...shape, tiles: tilesOf(sample, scaling), ...entriesOf(sample, scaling, slots) }
   })
-  slots[mean.length] = columns.length
-  dense.fill(1, columns.length * stride, columns.length * stride + rows.length)
-  return { origin, stride, dense, slots }
 }
 
-function sparsePart(
-  { features, rows }: Sample,
-  { gain }: Scaling,
-): Pick<Design, 'starts' | 'positions' | 'values'> {
-  const starts = new Int32Array(gain.length + 1)
-  forEachEntry(features.blocks, rows, (_at, feature) => starts[feature + 1]++)
-  for (let feature = 0; feature < gain.length; feature++) starts[feature + 1] += starts[feature]
-  const positions = new Int32Array(starts[gain.length])
-  const values = new Float32Array(positions.length)
-  const next = starts.slice()
-  forEachEntry(features.blocks, rows, (at, feature, value) => {
-    positions[next[feature]] = at
-    values[next[feature]++] = value * gain[feature]
-  })
-  return { starts, positions, values }
+function tilesOf({ features, rows }: Sample, { mean, gain }: Scaling): Float32Array {
+  const dense = denseColumns(features)
+  const size = (dense.length + 1) * TILE_ROWS
+  const tiles = new Float32Array(Math.ceil(rows.length / TILE_ROWS) * size)
+  for (let first = 0; first < rows.length; first += BLOCK_ROWS) {
+    const block = rows.subarray(first, first + BLOCK_ROWS)
+    dense.forEach(({ feature, values }, slot) => {
+      const start = (first / TILE_ROWS) * size + slot * TILE_ROWS
+      writeColumn(values, block, mean[feature], gain[feature], tiles, start, size)
+    })
+  }
+  for (let end = size; end <= tiles.length; end += size) tiles.fill(1, end - TILE_ROWS, end)
+  return tiles
 }
 
-/** Adds `factor` times a column to `into`, each training row times its share if those are given. */
-export function addColumn(
-  design: Design,
-  feature: number,
-  factor: number,
-  into: Float64Array,
-  shares?: Float64Array,
+function writeColumn(
+  values: Float32Array,
+  rows: Int32Array,
+  mean: number,
+  gain: number,
+  tiles: Float32Array,
+  start: number,
+  tileSize: number,
 ): void {
-  const { rows, dense, starts, positions, values } = design
-  const first = design.slots[feature] * design.stride
-  for (let at = 0; first >= 0 && at < rows; at++) {
-    into[at] += factor * dense[first + at] * (shares ? shares[at] : 1)
-  }
-  for (let entry = starts[feature], end = starts[feature + 1]; entry < end; entry++) {
-    const at = positions[entry]
-    into[at] += factor * values[entry] * (shares ? shares[at] : 1)
+  for (let first = 0, place = start; first < rows.length; first += TILE_ROWS, place += tileSize) {
+    const count = Math.min(TILE_ROWS, rows.length - first)
+    for (let at = 0; at < count; at++) {
+      tiles[place + at] = standardised(values[rows[first + at]], mean, gain)
+    }
   }
 }
 
-export function dotColumn(design: Design, feature: number, vector: Float64Array): number {
-  const { rows, dense, starts, positions, values } = design
-  const first = design.slots[feature] * design.stride
-  let sum = 0
-  if (first >= 0) for (let at = 0; at < rows; at++) sum += vector[at] * dense[first + at]
-  for (let entry = starts[feature], end = starts[feature + 1]; entry < end; entry++) {
-    sum += vector[positions[entry]] * values[entry]
+function entriesOf(
+  { features: matrix, rows }: Sample,
+  { gain }: Scaling,
+  slots: Int32Array,
+): Pick<Design, 'starts' | 'entries'> {
+  const { starts: rowStarts, features, values } = rowEntries(matrix, rows, gain)
+  const entries = new Int32Array(2 * values.length)
+  const scaled = new Float32Array(entries.buffer)
+  for (let at = 0; at < rows.length; at++) {
+    for (let entry = rowStarts[at]; entry < rowStarts[at + 1]; entry++) {
+      entries[2 * entry] = slots[features[entry]] * TILE_ROWS + (at % TILE_ROWS)
+      scaled[2 * entry + 1] = values[entry] * gain[features[entry]]
+    }
   }
-  return sum
+  const starts = new Int32Array(Math.ceil(rows.length / TILE_ROWS) + 1)
+  for (let tile = 0; tile < starts.length; tile++) {
+    starts[tile] = rowStarts[Math.min(rows.length, tile * TILE_ROWS)]
+  }
+  return { starts, entries }
 }

@@ -1,25 +1,25 @@
 import { Cholesky } from '../../base/cholesky.ts'
 import { addScaled, dot, rowOf } from '../../base/vectors.ts'
-import type { Problem, Response } from './problem.ts'
-import { Products } from './products.ts'
+import { meanSquare } from './loss.ts'
+import type { Problem } from './problem.ts'
 import type { WeightedDesign } from './weighted-design.ts'
 
 /** Finds the coefficients of the standardised features for one output. */
-export type Solver = (response: Response) => Float64Array
+export type Solver = (output: number) => Float64Array
 
 const RELATIVE_RESIDUAL = 1e-9
 const MAX_ITERATIONS = 5000
 
 /** Minimises the mean squared error plus `ridge` · |w|². Of equally good fits it takes the shortest. */
 export function leastSquares(problem: Problem, ridge: number): Solver {
-  const { gram, width, rows } = problem
+  const { gram, width, rows, responses } = problem.sums
   if (!gram || (ridge === 0 && width >= rows)) {
     const design = problem.design()
-    return ({ covariances }) => conjugateGradients(design, ridge, covariances)
+    return (output) => conjugateGradients(design, ridge, responses[output].covariances)
   }
   const factor = new Cholesky(gram, width, ridge)
   const idle = nullSpace(gram, factor, width)
-  return ({ covariances }) => withoutDirections(factor.solve(covariances.slice()), idle)
+  return (output) => withoutDirections(factor.solve(responses[output].covariances.slice()), idle)
 }
 
 /** Orthonormal changes of the coefficients that change no prediction: one per dependent column. */
@@ -47,9 +47,8 @@ function conjugateGradients(
   ridge: number,
   covariances: Float64Array,
 ): Float64Array {
-  const { width, rows, shares } = design
-  const products = new Products(design, 1)
-  const [fitted] = products.vectors
+  const { width } = design
+  const square = meanSquare(design)
   const solution = new Float64Array(width)
   const residual = covariances.slice()
   const withIntercept = new Float64Array(width + 1)
@@ -58,9 +57,7 @@ function conjugateGradients(
   let error = dot(residual, residual)
   const enough = error * RELATIVE_RESIDUAL ** 2
   for (let iteration = 0; iteration < MAX_ITERATIONS && error > enough; iteration++) {
-    products.multiply(withIntercept)
-    for (let at = 0; at < rows; at++) fitted[at] *= shares[at]
-    const change = products.multiplyTransposed().subarray(0, width)
+    const change = square.at(withIntercept).gradient.subarray(0, width)
     addScaled(change, ridge, direction)
     const length = error / dot(direction, change)
     addScaled(solution, length, direction)

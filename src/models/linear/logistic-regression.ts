@@ -1,8 +1,8 @@
 import { z } from 'zod'
+import { gather } from '../../base/rows.ts'
 import { rowOf } from '../../base/vectors.ts'
 import { checkClassWeight, classWeightSchema, rowWeights } from '../class-weight.ts'
 import { defineModel, type Training } from '../model.ts'
-import { minimise } from '../numeric/minimise.ts'
 import { softmax } from '../numeric/softmax.ts'
 import {
   explainLinear,
@@ -11,9 +11,9 @@ import {
   linearStateOf,
   type StandardFit,
 } from './linear-state.ts'
-import { logLoss } from './log-loss.ts'
+import { minimiseLogLoss } from './log-loss.ts'
 import { fitInterceptSchema } from './regression.ts'
-import { weightedDesignOf } from './weighted-design.ts'
+import { fingerprint, type WeightedDesign, weightedDesignOf } from './weighted-design.ts'
 
 const schema = z.strictObject({
   C: z.number().positive().default(1).describe('The inverse strength of the penalty.'),
@@ -49,16 +49,15 @@ export const logisticRegression = defineModel<z.infer<typeof schema>, LinearStat
   explain: explainLinear,
 })
 
-/** Of two classes the first scores 0, so that the second's coefficients are log odds. */
 function fit(training: Training, params: z.infer<typeof schema>): LinearState {
-  const { rows, target } = training
+  const { target, cache } = training
   const weights = rowWeights(training, params.class_weight)
   const design = weightedDesignOf(training, weights, params.fit_intercept)
   const { width } = design
-  const priors = new Float64Array(target.classes.length)
-  for (let at = 0; at < rows.length; at++) priors[target.values[rows[at]]] += design.shares[at]
-  const present = [...priors.keys()].filter((label) => priors[label] > 0)
-  const scored = present.length > 2 ? present : present.slice(1)
+  const key = `${design.key}/${fingerprint(target.values)}`
+  const { priors, scored, values, start } = cache.get(`${key}/classes`, () =>
+    classesOf(training, design),
+  )
   const zeros = new Float64Array(width)
   const fits: StandardFit[] = target.classes.map((_, label) => ({
     coefficients: zeros,
@@ -66,21 +65,42 @@ function fit(training: Training, params: z.infer<typeof schema>): LinearState {
   }))
   if (scored.length === 0) return linearStateOf(design, fits)
 
+  const labels = { loss: 'log', scores: scored.length, values } as const
+  const penalty = penaltyOf(params, design.totalWeight)
+  const solution = minimiseLogLoss({ key, cache, design, labels, start }, penalty, params)
+  scored.forEach((label, index) => {
+    const coefficients = rowOf(solution, index, width + 1)
+    fits[label] = { coefficients, intercept: coefficients[width] }
+  })
+  return linearStateOf(design, fits)
+}
+
+interface Classes {
+  readonly priors: Float64Array
+  /** The classes that get a score. Of two the first has none, so that the second's are log odds. */
+  readonly scored: readonly number[]
+  /** Each training row's place in `scored`. */
+  readonly values: Float64Array
+  /** Coefficients that give every row the priors. */
+  readonly start: Float64Array
+}
+
+function classesOf({ rows, target }: Training, design: WeightedDesign): Classes {
+  const { width, shares } = design
+  const values = gather(target.values, rows)
+  const priors = new Float64Array(target.classes.length)
+  for (let at = 0; at < rows.length; at++) priors[values[at]] += shares[at]
+  const present = [...priors.keys()].filter((label) => priors[label] > 0)
+  const scored = present.length > 2 ? present : present.slice(1)
   const scoreOf = target.classes.map((_, label) => scored.indexOf(label))
-  const labels = rows.map((row) => scoreOf[target.values[row]])
+  for (let at = 0; at < rows.length; at++) values[at] = scoreOf[values[at]]
   const start = new Float64Array(scored.length * (width + 1))
   if (design.intercept) {
     scored.forEach((label, index) => {
       start[index * (width + 1) + width] = Math.log(priors[label] / priors[present[0]])
     })
   }
-  const objective = logLoss(design, labels, scored.length, penaltyOf(params, design.totalWeight))
-  const solution = minimise(objective, start, params)
-  scored.forEach((label, index) => {
-    const coefficients = rowOf(solution, index, width + 1)
-    fits[label] = { coefficients, intercept: coefficients[width] }
-  })
-  return linearStateOf(design, fits)
+  return { priors, scored, values, start }
 }
 
 function penaltyOf(

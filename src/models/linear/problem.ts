@@ -1,10 +1,13 @@
 import { Cache } from '../../base/cache.ts'
-import { gather } from '../../base/rows.ts'
-import { dot } from '../../base/vectors.ts'
+import { dot, rowOf } from '../../base/vectors.ts'
 import type { Training } from '../model.ts'
-import { dotColumn } from './design.ts'
-import { gramOf, gramPays } from './gram.ts'
-import { fingerprint, type WeightedDesign, weightedDesignOf } from './weighted-design.ts'
+import { meanProducts, meanSquare } from './loss.ts'
+import {
+  fingerprint,
+  type WeightedDesign,
+  weightedDesignOf,
+  weightingKey,
+} from './weighted-design.ts'
 
 /** All that a least-squares fit needs to know of one output. */
 export interface Response {
@@ -16,8 +19,8 @@ export interface Response {
   readonly covariances: Float64Array
 }
 
-/** A fold's regression, whatever the penalty. */
-export interface Problem
+/** What is cached of a fold: sums are small, while the rows of a few large folds would push them out. */
+export interface Sums
   extends Pick<
     WeightedDesign,
     'rows' | 'width' | 'scaling' | 'origin' | 'centres' | 'totalWeight'
@@ -25,44 +28,58 @@ export interface Problem
   readonly responses: readonly Response[]
   /** Absent for wide data, whose solvers go through the rows. */
   readonly gram?: Float64Array
+}
+
+/** A fold's regression, whatever the penalty. */
+export interface Problem {
+  /** Names the design and the labels. */
+  readonly key: string
+  readonly cache: Cache
+  readonly sums: Sums
   design(): WeightedDesign
 }
 
-/** Only sums are cached, which are small: the rows of a few large folds would push them out. */
 export function problemOf(training: Training, intercept: boolean): Problem {
   const { target, weights, cache } = training
-  const outputs = target.outputs.length
-  const labels = gather(target.values, training.rows, outputs)
-  const weighting = weights ? fingerprint(gather(weights, training.rows)) : 'even'
-  const sums = cache.get(
-    `${training.key}/sums/${fingerprint(labels)}/${weighting}/${intercept}`,
-    () => {
-      const design = weightedDesignOf({ ...training, cache: new Cache() }, weights, intercept)
-      const { rows, width, scaling, origin, centres, totalWeight } = design
-      const responses = target.outputs.map((_, output) =>
-        responseOf(design, labels.subarray(output), outputs),
-      )
-      const gram = gramPays(design) ? gramOf(design) : undefined
-      return { rows, width, scaling, origin, centres, totalWeight, responses, gram }
-    },
-  )
-  return { ...sums, design: () => weightedDesignOf(training, weights, intercept) }
+  const key = `${weightingKey(training, weights, intercept)}/${fingerprint(target.values)}`
+  const sums = cache.get(key, () => {
+    const design = weightedDesignOf({ ...training, cache: new Cache() }, weights, intercept)
+    const { rows, width, scaling, origin, centres, totalWeight } = design
+    const responses = target.outputs.map((_, output) => responseOf(design, training, output))
+    const gram = gramPays(design) ? gramOf(design) : undefined
+    return { rows, width, scaling, origin, centres, totalWeight, responses, gram }
+  })
+  return { key, cache, sums, design: () => weightedDesignOf(training, weights, intercept) }
 }
 
-/** The rows' labels lie `stride` apart. */
-function responseOf(design: WeightedDesign, labels: Float64Array, stride: number): Response {
-  const { rows, shares, centres } = design
-  const weighted = new Float64Array(rows)
-  for (let at = 0; at < rows; at++) weighted[at] = labels[at * stride]
-  const centre = design.intercept ? dot(shares, weighted) : 0
-  let sum = 0
-  let square = 0
-  for (let at = 0; at < rows; at++) {
-    const label = weighted[at] - centre
-    weighted[at] = shares[at] * label
-    sum += weighted[at]
-    square += weighted[at] * label
+function responseOf(design: WeightedDesign, { target, rows }: Training, output: number): Response {
+  const { shares } = design
+  const labels = new Float64Array(rows.length)
+  for (let at = 0; at < rows.length; at++) {
+    labels[at] = target.values[rows[at] * target.outputs.length + output]
   }
-  const covariances = centres.map((own, index) => dotColumn(design, index, weighted) - own * sum)
-  return { centre, spread: Math.sqrt(square), covariances }
+  const centre = design.intercept ? dot(shares, labels) : 0
+  let square = 0
+  for (let at = 0; at < rows.length; at++) {
+    labels[at] -= centre
+    square += shares[at] * labels[at] * labels[at]
+  }
+  return { centre, spread: Math.sqrt(square), covariances: meanProducts(design, labels) }
+}
+
+/** Whether one Gram matrix costs less than the passes over the rows that it saves. */
+function gramPays({ width, rows, tiles, entries }: WeightedDesign): boolean {
+  const values = tiles.length + entries.length / 2
+  return width <= 128 || (width <= 1024 && width < rows && width ** 2 < values)
+}
+
+/** The weighted mean product of every two centred columns, width × width. */
+function gramOf(design: WeightedDesign): Float64Array {
+  const { width } = design
+  const [withOnes] = meanSquare(design).hessians(new Float64Array(width + 1))
+  const gram = new Float64Array(width * width)
+  for (let row = 0; row < width; row++) {
+    gram.set(rowOf(withOnes, row, width + 1).subarray(0, width), row * width)
+  }
+  return gram
 }

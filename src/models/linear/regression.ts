@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { defineModel, type Explanation, type Training } from '../model.ts'
-import { coordinateDescent } from './coordinate-descent.ts'
+import { elasticNetSolver } from './ladder.ts'
 import { leastSquares, type Solver } from './least-squares.ts'
 import { explainLinear, type LinearState, linearScores, linearStateOf } from './linear-state.ts'
 import { type Problem, problemOf } from './problem.ts'
@@ -65,7 +65,7 @@ export const ridge = defineModel({
   auto: { alpha: { float: [1e-3, 1e6], log: true } },
   fit: (training, { alpha, fit_intercept }): LinearState =>
     fitEachOutput(training, fit_intercept, (problem) =>
-      leastSquares(problem, alpha / problem.totalWeight),
+      leastSquares(problem, alpha / problem.sums.totalWeight),
     ),
 })
 
@@ -93,7 +93,7 @@ function fitElasticNet(training: Training, params: z.infer<typeof elasticNetSche
   return fitEachOutput(training, params.fit_intercept, (problem) =>
     penalty.l1 === 0 && !positive
       ? leastSquares(problem, penalty.l2)
-      : coordinateDescent(problem, penalty, params),
+      : elasticNetSolver(problem, penalty, params),
   )
 }
 
@@ -104,9 +104,9 @@ function fitEachOutput(
 ): LinearState {
   const problem = problemOf(training, intercept)
   const solve = solverFor(problem)
-  const fits = problem.responses.map((response) => ({
-    coefficients: solve(response),
+  const fits = problem.sums.responses.map((response, output) => ({
+    coefficients: solve(output),
     intercept: response.centre,
   }))
-  return linearStateOf(problem, fits)
+  return linearStateOf(problem.sums, fits)
 }

@@ -1,76 +1,74 @@
-import { addColumn, dotColumn } from './design.ts'
 import type { Problem, Response } from './problem.ts'
-import type { WeightedDesign } from './weighted-design.ts'
+import { ThroughRows } from './through-rows.ts'
 
-/** Half the mean squared error as coordinate descent sees it, starting from zero coefficients. */
+/** Half the mean squared error as coordinate descent sees it. */
 export interface SquaredError {
   /** The second derivative by each coefficient. */
   readonly curvatures: Float64Array
   /** The multiplications in a `pull` and a `move`, roughly. */
   readonly stepCost: number
+  /** Those in a `hessian` of so many features. */
+  hessianCost(size: number): number
+  /** Forgets all earlier moves. */
+  restart(coefficients: Float64Array): void
   /** Minus the first derivative: the feature's covariance with the residuals. */
   pull(feature: number): number
   /** Takes note that a coefficient has changed. */
   move(feature: number, change: number): void
-  /** The second derivatives by one feature and each of `others`. */
-  hessianRow(feature: number, others: readonly number[]): number[]
+  /** The lower triangle of the second derivatives by these features. */
+  hessian(features: readonly number[]): Float64Array
 }
 
-export function squaredErrorOf({ gram, design }: Problem, response: Response): SquaredError {
-  return gram ? throughGram(gram, response) : throughRows(design(), response)
+export function squaredErrorOf(problem: Problem, { covariances }: Response): SquaredError {
+  const { gram } = problem.sums
+  return gram ? new ThroughGram(gram, covariances) : new ThroughRows(problem, covariances)
 }
 
-function throughGram(gram: Float64Array, { covariances }: Response): SquaredError {
-  const width = covariances.length
-  const pulls = covariances.slice()
-  return {
-    curvatures: pulls.map((_, feature) => gram[feature * width + feature]),
-    stepCost: width,
-    pull: (feature) => pulls[feature],
-    move(feature, change) {
-      for (let at = 0; at < width; at++) pulls[at] -= change * gram[feature * width + at]
-    },
-    hessianRow: (feature, others) => others.map((other) => gram[feature * width + other]),
+class ThroughGram implements SquaredError {
+  readonly curvatures: Float64Array
+  readonly stepCost: number
+  readonly #pulls: Float64Array
+
+  constructor(
+    private readonly gram: Float64Array,
+    private readonly covariances: Float64Array,
+  ) {
+    const width = covariances.length
+    this.curvatures = new Float64Array(width)
+    for (let at = 0; at < width; at++) this.curvatures[at] = gram[at * width + at]
+    this.stepCost = width
+    this.#pulls = new Float64Array(width)
   }
-}
 
-/**
- * Keeps the weighted fitted values of the uncentred columns, so that a move touches only a column's
- * own entries. The centres take the same amount from every row, which two sums account for.
- */
-function throughRows(design: WeightedDesign, { covariances }: Response): SquaredError {
-  const { rows, width, shares, means, centres, cache } = design
-  const fitted = new Float64Array(rows)
-  const column = new Float64Array(rows)
-  const running = { mean: 0, centre: 0 }
-  /** Of a centred column with `vector` less `centre`, given the vector's own mean. */
-  const meanProduct = (
-    feature: number,
-    vector: Float64Array,
-    mean: number,
-    centre: number,
-  ): number =>
-    dotColumn(design, feature, vector) -
-    centre * means[feature] -
-    centres[feature] * (mean - centre)
-  const hessianRow = (feature: number, others: readonly number[]): number[] => {
-    addColumn(design, feature, 1, column, shares)
-    const row = others.map((other) => meanProduct(other, column, means[feature], centres[feature]))
-    addColumn(design, feature, -1, column, shares)
-    return row
+  hessianCost(size: number): number {
+    return size ** 2 / 2
   }
-  return {
-    curvatures: cache.get(`${design.key}/curvatures`, () =>
-      means.map((_, feature) => hessianRow(feature, [feature])[0]),
-    ),
-    stepCost: (2 * (design.dense.length + design.values.length)) / width,
-    pull: (feature) =>
-      covariances[feature] - meanProduct(feature, fitted, running.mean, running.centre),
-    move(feature, change) {
-      addColumn(design, feature, change, fitted, shares)
-      running.mean += change * means[feature]
-      running.centre += change * centres[feature]
-    },
-    hessianRow,
+
+  restart(coefficients: Float64Array): void {
+    this.#pulls.set(this.covariances)
+    for (let feature = 0; feature < coefficients.length; feature++) {
+      if (coefficients[feature] !== 0) this.move(feature, coefficients[feature])
+    }
+  }
+
+  pull(feature: number): number {
+    return this.#pulls[feature]
+  }
+
+  move(feature: number, change: number): void {
+    const { gram } = this
+    const pulls = this.#pulls
+    const first = feature * pulls.length
+    for (let at = 0; at < pulls.length; at++) pulls[at] -= change * gram[first + at]
+  }
+
+  hessian(features: readonly number[]): Float64Array {
+    const size = features.length
+    const hessian = new Float64Array(size * size)
+    for (let row = 0; row < size; row++) {
+      const first = features[row] * this.covariances.length
+      for (let at = 0; at <= row; at++) hessian[row * size + at] = this.gram[first + features[at]]
+    }
+    return hessian
   }
 }

@@ -1,24 +1,31 @@
-import type { Cache } from '../../base/cache.ts'
 import { sha256 } from '../../base/hash.ts'
+import { sum } from '../../base/moments.ts'
+import { oncePer } from '../../base/once-per.ts'
 import { gather } from '../../base/rows.ts'
-import { type Design, designOf, dotColumn, type Sample } from './design.ts'
+import { designOf, type Sample } from './design.ts'
+import { type Centred, meanProducts } from './loss.ts'
 
 /** A design with the weights of its rows, and the centres that these give its columns. */
-export interface WeightedDesign extends Design {
-  readonly cache: Cache
+export interface WeightedDesign extends Centred {
+  /** Names the features, the rows, their weights and the centres. */
+  readonly key: string
   readonly intercept: boolean
-  /** Each training row's share of `totalWeight`. */
-  readonly shares: Float64Array
   readonly totalWeight: number
-  /** The weighted mean of each column. */
+  /** The weighted mean of each column. It is the centre, or without an intercept the origin is. */
   readonly means: Float64Array
-  /** What to subtract from each column: its mean, or without an intercept its origin. */
-  readonly centres: Float64Array
 }
 
 /** Names an array by its contents, for a cache key. */
-export function fingerprint(values: Float64Array): string {
-  return sha256(new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
+export const fingerprint = oncePer((values: Float64Array): string =>
+  sha256(new Uint8Array(values.buffer, values.byteOffset, values.byteLength)).slice(0, 24),
+)
+
+export function weightingKey(
+  { key }: Sample,
+  weights: Float64Array | undefined,
+  intercept: boolean,
+): string {
+  return `${key}/${weights ? fingerprint(weights) : 'even'}/${intercept}`
 }
 
 /** `weights` are indexed by row of the data set. */
@@ -27,18 +34,17 @@ export function weightedDesignOf(
   weights: Float64Array | undefined,
   intercept: boolean,
 ): WeightedDesign {
-  const { cache } = sample
   const design = designOf(sample)
-  const given = weights && gather(weights, sample.rows)
-  const key = `${design.key}/${given ? fingerprint(given) : 'even'}/${intercept}`
-  const weighting = cache.get(key, () => {
-    const own = given ?? new Float64Array(design.rows).fill(1)
-    const totalWeight = own.reduce((sum, weight) => sum + weight, 0)
+  const key = weightingKey(sample, weights, intercept)
+  const weighting = sample.cache.get(key, () => {
+    const ones = new Float64Array(design.rows).fill(1)
+    const shares = weights ? gather(weights, sample.rows) : ones.slice()
+    const totalWeight = sum(shares)
     if (!(totalWeight > 0)) throw new Error('no training row has any weight')
-    const shares = own.map((weight) => weight / totalWeight)
-    const means = design.origin.map((_, feature) => dotColumn(design, feature, shares))
+    for (let at = 0; at < shares.length; at++) shares[at] /= totalWeight
+    const means = meanProducts({ ...design, shares, centres: new Float64Array(design.width) }, ones)
     return { shares, totalWeight, means }
   })
   const centres = intercept ? weighting.means : design.origin
-  return { ...design, ...weighting, key, cache, intercept, centres }
+  return { ...design, ...weighting, key, intercept, centres }
 }

@@ -1,6 +1,6 @@
 import { addScaled, dot, largestMagnitude } from '../../base/vectors.ts'
 
-/** A smooth function plus, if `l1` is given, Σ l1[i] · |point[i]|. */
+/** A smooth function plus, if `l1` is given, Σ l1[i] · |point[i]|. A point never changes. */
 export interface Objective {
   value(point: Float64Array): number
   /** Of the smooth part, at the point that `value` saw last. */
@@ -35,7 +35,8 @@ export function minimise(objective: Objective, start: Float64Array, limits: Limi
   let gradient = objective.gradient(point)
   for (let iteration = 0; iteration < limits.max_iter; iteration++) {
     const slope = objective.l1 ? steepestSlope(point, gradient, objective.l1) : gradient
-    if (!(largestMagnitude(slope) > limits.tol)) break
+    // A start that was borrowed from a nearby objective takes a step even if it is good enough.
+    if (iteration > 0 && !(largestMagnitude(slope) > limits.tol)) break
     const next = searchLine(objective, point, value, slope, newtonStep(objective, secants, slope))
     if (!next) {
       // Either the secants mislead, or only rounding is left.
@@ -110,8 +111,8 @@ function searchLine(
   direction: Float64Array,
 ): { point: Float64Array; value: number } | undefined {
   const { l1 } = objective
-  const point = new Float64Array(from.length)
   for (let halvings = 0, length = 1; halvings < MAX_HALVINGS; halvings++, length /= 2) {
+    const point = new Float64Array(from.length)
     let promised = 0
     for (let at = 0; at < point.length; at++) {
       point[at] = from[at] - length * direction[at]

@@ -66,15 +66,24 @@ function sparseMoments(block: Block, rows: Rows, mean: Float64Array, variance: F
   })
 }
 
-/** The columns of the dense blocks, each with its index among all features. */
-export function denseColumns(features: Matrix): { feature: number; values: Float32Array }[] {
-  let end = 0
-  return features.blocks.flatMap((block) => {
-    const first = end
-    end += block.names.length
-    if (block.kind !== 'dense') return []
-    return block.columns.map((values, index) => ({ feature: first + index, values }))
-  })
+export interface DenseColumn {
+  /** Its index among all features. */
+  readonly feature: number
+  readonly values: Float32Array
+}
+
+export function denseColumns({ blocks }: Matrix): DenseColumn[] {
+  const columns: DenseColumn[] = []
+  let first = 0
+  for (const block of blocks) {
+    if (block.kind === 'dense') {
+      block.columns.forEach((values, index) => {
+        columns.push({ feature: first + index, values })
+      })
+    }
+    first += block.names.length
+  }
+  return columns
 }
 
 /** Visits what the one-hot and sparse blocks hold, block by block. `at` is a place in `rows`. */

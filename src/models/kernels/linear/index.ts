@@ -1,100 +1,161 @@
-// Products of a tall matrix with a few vectors, summed in 64 bits.
+// The first and second derivatives of a linear model's loss, in 64 bits.
 //
-//   matrix        f32[columns][rows]      both counts are multiples of 4, padded with zeros
-//   vectors       f64[count][rows]
-//   coefficients  f64[count][columns]
+// The rows come in tiles of 16. All the work on a tile is done while it is in the cache, so that one
+// pass over the design gives the scores, the loss and its gradient.
 //
-// Rows go by in blocks, so that the matrix is read from memory once for all the vectors.
+//   tile          f32[columns][16]        the dense columns; the last one holds ones
+//   starts        u32[tiles + 1]          tile t owns the entries from starts[t] up to starts[t + 1]
+//   entries       { slot * 16 + row: u32, value: f32 }[]      the sparse columns, by row
+//   labels        f64[rows]
+//   shares        f64[rows]               the weights of the rows; 0 in the last tile's padding
+//   coefficients  f64[count][slots]       a slot for each dense column, then each sparse one
+//   scratch       f64[columns + count + 1][16]
 
-export { softmaxLoss } from './softmax'
+export { addColumn, dotColumn } from './column'
 
-const BLOCK_ROWS: usize = 1024
+import { softmaxLoss } from './softmax'
+import {
+  add,
+  addDots,
+  addEntryDots,
+  combine,
+  combineEntries,
+  ENTRY,
+  rowOf,
+  STRIP,
+  slotOf,
+  TILE_ROWS,
+  valueAt,
+  widen,
+} from './tile'
 
-/** vectors += matrix · coefficients */
-export function multiply(
-  matrix: usize,
-  rows: usize,
-  columns: usize,
-  coefficients: usize,
-  vectors: usize,
-  count: usize,
+let columns: usize = 0
+let slots: usize = 0
+let starts: usize = 0
+let entries: usize = 0
+let shares: usize = 0
+let isLogLoss = false
+let count: usize = 0
+let labels: usize = 0
+let coefficients: usize = 0
+/** The parts of the scratch: the tile in hand, a strip for each score, and a spare one. */
+let strips: usize = 0
+let scores: usize = 0
+let spare: usize = 0
+
+export function setDesign(
+  denseColumns: usize,
+  allColumns: usize,
+  startsAt: usize,
+  entriesAt: usize,
+  sharesAt: usize,
 ): void {
-  for (let first: usize = 0; first < rows; first += BLOCK_ROWS) {
-    for (let column: usize = 0; column < columns; column += 4) {
-      for (let vector: usize = 0; vector < count; vector++) {
-        addFourColumns(
-          matrix + (column * rows + first) * 4,
-          rows * 4,
-          min(BLOCK_ROWS, rows - first),
-          coefficients + (vector * columns + column) * 8,
-          vectors + (vector * rows + first) * 8,
-        )
-      }
+  columns = denseColumns
+  slots = allColumns
+  starts = startsAt
+  entries = entriesAt
+  shares = sharesAt
+}
+
+/** The loss is the log loss, or else half the squared error of a single score. */
+export function setLoss(
+  logLoss: bool,
+  scoreCount: usize,
+  labelsAt: usize,
+  coefficientsAt: usize,
+  scratch: usize,
+): void {
+  isLogLoss = logLoss
+  count = scoreCount
+  labels = labelsAt
+  coefficients = coefficientsAt
+  strips = scratch
+  scores = strips + columns * STRIP
+  spare = scores + count * STRIP
+}
+
+/** Adds to `sums`, f64[count][slots]. Returns the log loss of the tiles, which lie at `at`. */
+export function addGradient(at: usize, firstTile: usize, endTile: usize, sums: usize): f64 {
+  let loss: f64 = 0
+  for (let tile = firstTile; tile < endTile; tile++, at += columns * TILE_ROWS * 4) {
+    loss += takeTile(at, tile)
+    for (let score: usize = 0; score < count; score++) {
+      const own = sums + score * slots * 8
+      addDots(strips, columns, scores + score * STRIP, own)
+      addEntryDots(entryAt(tile), entryAt(tile + 1), scores + score * STRIP, own)
+    }
+  }
+  return loss
+}
+
+/**
+ * Adds each score's own block of the Hessian to `sums`, f64[count][slots][slots]. What belongs to
+ * two different slots goes to only one of their two places.
+ */
+export function addHessians(at: usize, firstTile: usize, endTile: usize, sums: usize): void {
+  for (let tile = firstTile; tile < endTile; tile++, at += columns * TILE_ROWS * 4) {
+    takeTile(at, tile)
+    for (let score: usize = 0; score < count; score++) {
+      const own = sums + score * slots * slots * 8
+      toCurvatures(scores + score * STRIP, shares + tile * STRIP)
+      addDenseProducts(scores + score * STRIP, own)
+      addEntryProducts(entryAt(tile), entryAt(tile + 1), scores + score * STRIP, own)
     }
   }
 }
 
-/** coefficients += matrixᵀ · vectors, from `firstColumn`, a multiple of 4, on. */
-export function multiplyTransposed(
-  matrix: usize,
-  rows: usize,
-  columns: usize,
-  coefficients: usize,
-  vectors: usize,
-  count: usize,
-  firstColumn: usize,
-): void {
-  for (let first: usize = 0; first < rows; first += BLOCK_ROWS) {
-    for (let column = firstColumn; column < columns; column += 4) {
-      for (let vector: usize = 0; vector < count; vector++) {
-        dotFourColumns(
-          matrix + (column * rows + first) * 4,
-          rows * 4,
-          min(BLOCK_ROWS, rows - first),
-          coefficients + (vector * columns + column) * 8,
-          vectors + (vector * rows + first) * 8,
-        )
-      }
+/** Leaves in `scores` the loss's slope by each of them. Returns the log loss. */
+function takeTile(at: usize, tile: usize): f64 {
+  widen(at, columns, strips)
+  for (let score: usize = 0; score < count; score++) {
+    const own = coefficients + score * slots * 8
+    combine(strips, columns, own, scores + score * STRIP)
+    combineEntries(entryAt(tile), entryAt(tile + 1), own, scores + score * STRIP)
+  }
+  const first = tile * STRIP
+  if (isLogLoss) return softmaxLoss(scores, count, labels + first, shares + first)
+  for (let row: usize = 0; row < STRIP; row += 16) {
+    const error = f64x2.sub(v128.load(scores + row), v128.load(labels + first + row))
+    v128.store(scores + row, f64x2.mul(error, v128.load(shares + first + row)))
+  }
+  return 0
+}
+
+/** The size of a log loss's slope is the share times p or 1 − p, and its curvature has both. */
+function toCurvatures(slopes: usize, ownShares: usize): void {
+  for (let row: usize = 0; row < STRIP; row += 16) {
+    const share = v128.load(ownShares + row)
+    const size = f64x2.abs(v128.load(slopes + row))
+    const rest = f64x2.div(f64x2.sub(share, size), f64x2.pmax(share, f64x2.splat(1e-300)))
+    v128.store(slopes + row, isLogLoss ? f64x2.mul(size, rest) : share)
+  }
+}
+
+function addDenseProducts(curvatures: usize, sums: usize): void {
+  for (let column: usize = 0; column < columns; column++) {
+    const strip = strips + column * STRIP
+    for (let row: usize = 0; row < STRIP; row += 16) {
+      v128.store(spare + row, f64x2.mul(v128.load(strip + row), v128.load(curvatures + row)))
+    }
+    addDots(strips, column + 1, spare, sums + column * slots * 8)
+  }
+}
+
+/** Of each entry with its row's dense columns, with itself, and with the row's later entries. */
+function addEntryProducts(entry: usize, end: usize, curvatures: usize, sums: usize): void {
+  for (; entry < end; entry += ENTRY) {
+    const row = rowOf(entry)
+    const factor = valueAt(entry) * load<f64>(curvatures + row * 8)
+    const own = sums + slotOf(entry) * slots * 8
+    for (let column: usize = 0; column < columns; column++) {
+      add(own + column * 8, factor * load<f64>(strips + column * STRIP + row * 8))
+    }
+    for (let other = entry; other < end && rowOf(other) === row; other += ENTRY) {
+      add(own + slotOf(other) * 8, factor * valueAt(other))
     }
   }
 }
 
-function widened(address: usize): v128 {
-  return f64x2.promote_low_f32x4(v128.load64_zero(address))
-}
-
-function addFourColumns(at: usize, stride: usize, rows: usize, factors: usize, into: usize): void {
-  const a = v128.load64_splat(factors)
-  const b = v128.load64_splat(factors, 8)
-  const c = v128.load64_splat(factors, 16)
-  const d = v128.load64_splat(factors, 24)
-  for (const end = at + rows * 4; at < end; at += 8, into += 16) {
-    const front = f64x2.add(f64x2.mul(a, widened(at)), f64x2.mul(b, widened(at + stride)))
-    const back = f64x2.add(
-      f64x2.mul(c, widened(at + 2 * stride)),
-      f64x2.mul(d, widened(at + 3 * stride)),
-    )
-    v128.store(into, f64x2.add(v128.load(into), f64x2.add(front, back)))
-  }
-}
-
-function dotFourColumns(at: usize, stride: usize, rows: usize, sums: usize, vector: usize): void {
-  let a = f64x2.splat(0)
-  let b = a
-  let c = a
-  let d = a
-  for (const end = at + rows * 4; at < end; at += 8, vector += 16) {
-    const pair = v128.load(vector)
-    a = f64x2.add(a, f64x2.mul(pair, widened(at)))
-    b = f64x2.add(b, f64x2.mul(pair, widened(at + stride)))
-    c = f64x2.add(c, f64x2.mul(pair, widened(at + 2 * stride)))
-    d = f64x2.add(d, f64x2.mul(pair, widened(at + 3 * stride)))
-  }
-  addTotals(sums, a, b)
-  addTotals(sums + 16, c, d)
-}
-
-function addTotals(sums: usize, a: v128, b: v128): void {
-  const totals = f64x2.add(f64x2.shuffle(a, b, 0, 2), f64x2.shuffle(a, b, 1, 3))
-  v128.store(sums, f64x2.add(v128.load(sums), totals))
+function entryAt(tile: usize): usize {
+  return entries + usize(load<u32>(starts + tile * 4)) * ENTRY
 }

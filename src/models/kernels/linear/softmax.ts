@@ -1,30 +1,26 @@
-// The log loss of logistic regression, two rows at a time.
+// The log loss of a tile, two rows at a time.
 //
-//   scores   f64[count][rows]
-//   labels   f64[rows]          which score belongs to the row's class
-//   weights  f64[rows]          0 in the padding
+//   scores   f64[count][16]
+//   labels   f64[16]          which score belongs to the row's class
+//   weights  f64[16]          0 in the padding
 //
 // With a single score there are two classes: the other one, label -1, always scores 0.
 
+import { STRIP, total } from './tile'
+
 /** The weighted sum of the losses. Each score is replaced by the sum's derivative by it. */
-export function softmaxLoss(
-  scores: usize,
-  rows: usize,
-  count: usize,
-  labels: usize,
-  weights: usize,
-): f64 {
-  let total = f64x2.splat(0)
-  for (let offset: usize = 0; offset < rows * 8; offset += 16) {
+export function softmaxLoss(scores: usize, count: usize, labels: usize, weights: usize): f64 {
+  let losses = f64x2.splat(0)
+  for (let offset: usize = 0; offset < STRIP; offset += 16) {
     const label = v128.load(labels + offset)
     const weight = v128.load(weights + offset)
     const loss =
       count === 1
         ? binaryLoss(scores + offset, label, weight)
-        : multinomialLoss(scores + offset, rows * 8, count, label, weight)
-    total = f64x2.add(total, f64x2.mul(weight, loss))
+        : multinomialLoss(scores + offset, count, label, weight)
+    losses = f64x2.add(losses, f64x2.mul(weight, loss))
   }
-  return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1)
+  return total(losses)
 }
 
 function binaryLoss(at: usize, label: v128, weight: v128): v128 {
@@ -39,19 +35,13 @@ function binaryLoss(at: usize, label: v128, weight: v128): v128 {
   return f64x2.add(log(sum), f64x2.sub(f64x2.pmax(score, zero), v128.and(score, positive)))
 }
 
-function multinomialLoss(
-  first: usize,
-  stride: usize,
-  count: usize,
-  label: v128,
-  weight: v128,
-): v128 {
-  const end = first + count * stride
+function multinomialLoss(first: usize, count: usize, label: v128, weight: v128): v128 {
+  const end = first + count * STRIP
   let largest = v128.load(first)
-  for (let at = first; at < end; at += stride) largest = f64x2.pmax(largest, v128.load(at))
+  for (let at = first; at < end; at += STRIP) largest = f64x2.pmax(largest, v128.load(at))
   let sum = f64x2.splat(0)
   let own = sum
-  for (let at = first, index = 0.0; at < end; at += stride, index++) {
+  for (let at = first, index = 0.0; at < end; at += STRIP, index++) {
     const score = f64x2.sub(v128.load(at), largest)
     own = v128.bitselect(score, own, f64x2.eq(label, f64x2.splat(index)))
     const odds = exp(score)
@@ -59,7 +49,7 @@ function multinomialLoss(
     v128.store(at, odds)
   }
   const share = f64x2.div(weight, sum)
-  for (let at = first, index = 0.0; at < end; at += stride, index++) {
+  for (let at = first, index = 0.0; at < end; at += STRIP, index++) {
     const truth = v128.and(weight, f64x2.eq(label, f64x2.splat(index)))
     v128.store(at, f64x2.sub(f64x2.mul(v128.load(at), share), truth))
   }

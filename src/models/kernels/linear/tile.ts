@@ -1,0 +1,107 @@
+// Products with one tile of a design. index.ts describes the layout.
+
+export const TILE_ROWS: usize = 16
+/** The bytes of a widened column of a tile, or of a vector over its rows: eight registers. */
+export const STRIP: usize = TILE_ROWS * 8
+export const ENTRY: usize = 8
+
+export function widen(tile: usize, columns: usize, into: usize): void {
+  for (const end = into + columns * STRIP; into < end; into += 64, tile += 32) {
+    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile)))
+    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile, 8)), 16)
+    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile, 16)), 32)
+    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile, 24)), 48)
+  }
+}
+
+/** Writes the sum of the strips, each times its coefficient. */
+export function combine(strip: usize, count: usize, coefficient: usize, into: usize): void {
+  let a = f64x2.splat(0)
+  let b = a
+  let c = a
+  let d = a
+  let e = a
+  let f = a
+  let g = a
+  let h = a
+  for (const end = strip + count * STRIP; strip < end; strip += STRIP, coefficient += 8) {
+    const factor = v128.load64_splat(coefficient)
+    a = plusProduct(a, factor, v128.load(strip))
+    b = plusProduct(b, factor, v128.load(strip, 16))
+    c = plusProduct(c, factor, v128.load(strip, 32))
+    d = plusProduct(d, factor, v128.load(strip, 48))
+    e = plusProduct(e, factor, v128.load(strip, 64))
+    f = plusProduct(f, factor, v128.load(strip, 80))
+    g = plusProduct(g, factor, v128.load(strip, 96))
+    h = plusProduct(h, factor, v128.load(strip, 112))
+  }
+  v128.store(into, a)
+  v128.store(into, b, 16)
+  v128.store(into, c, 32)
+  v128.store(into, d, 48)
+  v128.store(into, e, 64)
+  v128.store(into, f, 80)
+  v128.store(into, g, 96)
+  v128.store(into, h, 112)
+}
+
+/** Adds each strip's dot product with `vector` to its sum. */
+export function addDots(strip: usize, count: usize, vector: usize, sum: usize): void {
+  const a = v128.load(vector)
+  const b = v128.load(vector, 16)
+  const c = v128.load(vector, 32)
+  const d = v128.load(vector, 48)
+  const e = v128.load(vector, 64)
+  const f = v128.load(vector, 80)
+  const g = v128.load(vector, 96)
+  const h = v128.load(vector, 112)
+  for (const end = strip + count * STRIP; strip < end; strip += STRIP, sum += 8) {
+    let front = plusProduct(f64x2.mul(a, v128.load(strip)), b, v128.load(strip, 16))
+    front = plusProduct(plusProduct(front, c, v128.load(strip, 32)), d, v128.load(strip, 48))
+    let back = plusProduct(f64x2.mul(e, v128.load(strip, 64)), f, v128.load(strip, 80))
+    back = plusProduct(plusProduct(back, g, v128.load(strip, 96)), h, v128.load(strip, 112))
+    add(sum, total(f64x2.add(front, back)))
+  }
+}
+
+/** Adds each entry, times its column's coefficient, to its row of `into`. */
+export function combineEntries(entry: usize, end: usize, coefficients: usize, into: usize): void {
+  for (; entry < end; entry += ENTRY) {
+    add(into + rowOf(entry) * 8, valueAt(entry) * load<f64>(coefficients + slotOf(entry) * 8))
+  }
+}
+
+/** Adds each entry, times its row of `vector`, to its column's sum. */
+export function addEntryDots(entry: usize, end: usize, vector: usize, sums: usize): void {
+  for (; entry < end; entry += ENTRY) {
+    add(sums + slotOf(entry) * 8, valueAt(entry) * load<f64>(vector + rowOf(entry) * 8))
+  }
+}
+
+export function rowOf(entry: usize): usize {
+  return usize(load<u32>(entry)) % TILE_ROWS
+}
+
+export function slotOf(entry: usize): usize {
+  return usize(load<u32>(entry)) / TILE_ROWS
+}
+
+export function valueAt(entry: usize): f64 {
+  return load<f32>(entry, 4)
+}
+
+export function add(address: usize, amount: f64): void {
+  store<f64>(address, load<f64>(address) + amount)
+}
+
+export function total(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1)
+}
+
+export function widened(pair: usize): v128 {
+  return f64x2.promote_low_f32x4(v128.load64_zero(pair))
+}
+
+export function plusProduct(sum: v128, a: v128, b: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(a, b))
+}

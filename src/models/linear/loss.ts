@@ -1,0 +1,153 @@
+import { dotAt, roundUp } from '../../base/vectors.ts'
+import { type Design, TILE_ROWS } from './design.ts'
+import { type LinearKernel, takeKernel } from './kernel.ts'
+
+/** A design with a share of the weight for each row, and what to subtract from each column. */
+export interface Centred extends Design {
+  readonly shares: Float64Array
+  readonly centres: Float64Array
+}
+
+/** What the scores are held against. */
+export interface Labels {
+  readonly loss: 'log' | 'squared'
+  /** The number of scores for each row: 1 for a squared error. */
+  readonly scores: number
+  /** For each training row a number, or which score is its class's, with -1 for none. */
+  readonly values: ArrayLike<number>
+}
+
+const DOUBLE = 8
+/** The kernel cannot read outside its memory, so the tiles pass through it, so many values at a time. */
+const CHUNK_VALUES = 4096
+
+/**
+ * The mean log loss, or half the mean squared error, as a function of `scores` rows of coefficients,
+ * each with its intercept last. It takes the kernel.
+ */
+export class Loss {
+  readonly #kernel: LinearKernel
+  readonly #chunkTiles: number
+  /** Addresses in the kernel's memory. */
+  readonly #chunk: number
+  readonly #coefficients: number
+  readonly #sums: number
+
+  constructor(
+    private readonly design: Centred,
+    private readonly labels: Labels,
+  ) {
+    const kernel = takeKernel()
+    const { columns, width } = design
+    const { scores } = labels
+    const padded = (values: ArrayLike<number>): number => {
+      const length = roundUp(design.rows, TILE_ROWS)
+      const address = kernel.allocate(length * DOUBLE)
+      new Float64Array(kernel.buffer, address, length).fill(0, values.length).set(values)
+      return address
+    }
+    const [starts, entries] = [kernel.copyIn(design.starts), kernel.copyIn(design.entries)]
+    kernel.run.setDesign(columns, width + 1, starts, entries, padded(design.shares))
+    this.#kernel = kernel
+    this.#chunkTiles = Math.ceil(CHUNK_VALUES / (columns * TILE_ROWS))
+    this.#chunk = kernel.allocate(this.#chunkTiles * columns * TILE_ROWS * 4)
+    this.#coefficients = kernel.allocate(scores * (width + 1) * DOUBLE)
+    const scratch = kernel.allocate((columns + scores + 1) * TILE_ROWS * DOUBLE)
+    const isLog = Number(labels.loss === 'log')
+    kernel.run.setLoss(isLog, scores, padded(labels.values), this.#coefficients, scratch)
+    this.#sums = kernel.allocate(scores * (width + 1) * DOUBLE)
+  }
+
+  /** Only a log loss has its `value` summed. */
+  at(point: Float64Array): { value: number; gradient: Float64Array } {
+    const { width, slots, centres } = this.design
+    const { run, buffer } = this.#kernel
+    const sums = new Float64Array(buffer, this.#sums, point.length).fill(0)
+    let value = 0
+    this.#pass(point, 1, (first, end) => {
+      value += run.addGradient(this.#chunk, first, end, this.#sums)
+    })
+    const gradient = new Float64Array(point.length)
+    for (let first = 0; first < point.length; first += width + 1) {
+      const ofOnes = sums[first + slots[width]]
+      for (let feature = 0; feature < width; feature++) {
+        gradient[first + feature] = sums[first + slots[feature]] - centres[feature] * ofOnes
+      }
+      gradient[first + width] = ofOnes
+    }
+    return { value, gradient }
+  }
+
+  /** Each score's own block of the Hessian, estimated from about `mostRows` evenly spread rows. */
+  hessians(point: Float64Array, mostRows: number = this.design.rows): Float64Array[] {
+    const { rows, width, shares } = this.design
+    const { run } = this.#kernel
+    const size = (width + 1) ** 2
+    const address = this.#kernel.allocate(this.labels.scores * size * DOUBLE)
+    const sums = new Float64Array(this.#kernel.buffer, address, this.labels.scores * size).fill(0)
+    const every = Math.ceil(rows / mostRows)
+    let seen = 0
+    this.#pass(point, every, (first, end) => {
+      run.addHessians(this.#chunk, first, end, address)
+      for (let at = first * TILE_ROWS; at < Math.min(rows, end * TILE_ROWS); at++)
+        seen += shares[at]
+    })
+    return Array.from({ length: this.labels.scores }, (_, score) =>
+      centred(this.design, sums.subarray(score * size), every > 1 && seen > 0 ? 1 / seen : 1),
+    )
+  }
+
+  /** Visits the chunks of tiles, or with `every` above 1 single tiles that far apart. */
+  #pass(point: Float64Array, every: number, visit: (first: number, end: number) => void): void {
+    const { width, slots, centres, tiles, columns } = this.design
+    const { buffer } = this.#kernel
+    const coefficients = new Float64Array(buffer, this.#coefficients, point.length)
+    for (let first = 0; first < point.length; first += width + 1) {
+      for (let at = 0; at <= width; at++) coefficients[first + slots[at]] = point[first + at]
+      coefficients[first + slots[width]] -= dotAt(centres, 0, point, first, width)
+    }
+    const chunk = new Float32Array(buffer, this.#chunk)
+    const size = columns * TILE_ROWS
+    const length = every > 1 ? 1 : this.#chunkTiles
+    for (let first = 0; first * size < tiles.length; first += length * every) {
+      const end = Math.min(tiles.length / size, first + length)
+      chunk.set(tiles.subarray(first * size, end * size))
+      visit(first, end)
+    }
+  }
+}
+
+/** The kernel's products of columns as those of the centred features and the ones, times `scale`. */
+function centred(
+  { width, slots, centres }: Centred,
+  sums: Float64Array,
+  scale: number,
+): Float64Array {
+  const size = width + 1
+  const product = (a: number, b: number): number =>
+    sums[slots[a] * size + slots[b]] + (a === b ? 0 : sums[slots[b] * size + slots[a]])
+  const shifts = Float64Array.of(...centres, 0)
+  const withOnes = shifts.map((_, feature) => product(feature, width))
+  const block = new Float64Array(size * size)
+  for (let a = 0; a < size; a++) {
+    const left = withOnes[a] - shifts[a] * withOnes[width]
+    for (let b = 0; b <= a; b++) {
+      const value = scale * (product(a, b) - shifts[a] * withOnes[b] - shifts[b] * left)
+      block[a * size + b] = value
+      block[b * size + a] = value
+    }
+  }
+  return block
+}
+
+/** Each centred column's mean product with `values`, which has one for each training row. */
+export function meanProducts(design: Centred, values: Float64Array): Float64Array {
+  const loss = new Loss(design, { loss: 'squared', scores: 1, values })
+  const { gradient } = loss.at(new Float64Array(design.width + 1))
+  return gradient.subarray(0, design.width).map((slope) => -slope)
+}
+
+/** Half the mean square of the scores, whose Hessian is the Gram matrix. */
+export function meanSquare(design: Centred): Loss {
+  return new Loss(design, { loss: 'squared', scores: 1, values: [] })
+}
