@@ -78,6 +78,8 @@ export interface Model<Params = unknown, State = unknown> {
   check?(params: Params, target: Target): void
   /** False if the model reads only the target's own past, so that features need no search. */
   usesFeatures?(params: Params): boolean
+  /** How many earlier labels of its series a sequential model needs to predict a row. */
+  labelsNeeded?(params: Params): number
   /** The parameter and the name of each feature that `params` name. A trial may lack any of them. */
   namedFeatures?(params: Params): (readonly [parameter: string, feature: string])[]
   /** The time of a fit, roughly, in nanoseconds. A pure function, so that the search can use it. */

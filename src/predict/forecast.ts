@@ -51,7 +51,7 @@ export async function stepErrors(
     const count = Math.min(each, room)
     for (let at = 0; at < count; at++) {
       const origin = first + Math.floor((at * room) / count)
-      const start = times[Math.max(0, origin - predictor.lookback - MEMORY)]
+      const start = times[Math.max(0, origin - predictor.needs.bars - MEMORY)]
       misses.add(await rollOut(predictor, dataset, steps, [start, times[origin]]))
     }
     independent += Math.min(count, Math.ceil(room / steps))

@@ -12,7 +12,6 @@ import { readRecords } from '../data/read/index.ts'
 import type { DatasetSpec } from '../data/schema.ts'
 import { type Column, type Table, tableOf } from '../data/table.ts'
 import { pastOf } from '../evaluate/chronology.ts'
-import { rowsWithHistory } from '../evaluate/scored-rows.ts'
 import { predict } from '../evaluate/table-problem.ts'
 import { type Catalog, loadCatalog } from '../experiment/catalog.ts'
 import { datasetSpecOf } from '../experiment/experiment.ts'
@@ -23,6 +22,7 @@ import { servingAllOutputs } from '../models/per-output.ts'
 import type { BoostingState } from '../models/trees/boosting/fit.ts'
 import { toXgboostJson } from '../models/trees/xgboost-export.ts'
 import { keyColumns, predictionColumns } from './columns.ts'
+import { type Needs, needsOf, predictableRows } from './needs.ts'
 import { type Portable, unpackPortable } from './portable.ts'
 
 /** New rows: the path of a file, a table, or an object for each row. */
@@ -66,8 +66,7 @@ export async function loadModel(file: string, options: LoadOptions = {}): Promis
 /** A fitted trial: its feature sets as they were fitted, and its model. */
 export class Predictor {
   readonly spec: DatasetSpec
-  /** How many earlier bars a row needs for complete features. */
-  readonly lookback: number
+  readonly needs: Needs
   readonly #pipeline: Pipeline
 
   constructor(
@@ -77,8 +76,7 @@ export class Predictor {
   ) {
     this.spec = datasetSpecOf(portable.experiment)
     this.#pipeline = pipelineOf(portable.experiment, catalog, portable.trial.params)
-    const lookbacks = this.#pipeline.sets.map((set) => set.featureSet.lookback?.(set.params) ?? 0)
-    this.lookback = Math.max(0, ...lookbacks)
+    this.needs = needsOf(this.#pipeline)
   }
 
   static async open(portable: Portable, folder: string): Promise<Predictor> {
@@ -86,14 +84,11 @@ export class Predictor {
     return new Predictor(portable, folder, await loadCatalog(portable.experiment.plugins, folder))
   }
 
-  /** A row of predictions for each new row that has the history its features need, the newest included. */
+  /** A row of predictions for each new row that has the history that it needs, the newest included. */
   async predict(data: NewRows, files: OtherFiles = {}): Promise<Predictions> {
     const { dataset, notes } = await this.load(data, files)
-    const rows = rowsWithHistory(dataset, this.lookback)
-    const early = dataset.bar.length - rows.length
-    const need = `the features need ${counted(this.lookback, 'earlier bar')}`
-    if (rows.length === 0) throw new InputError(`${dataset.table.source} is too short: ${need}`)
-    if (early > 0) notes.push(`no prediction for ${counted(early, 'early row')}, since ${need}`)
+    const { rows, note } = predictableRows(dataset, this.needs)
+    if (note) notes.push(note)
     const scoring = { dataset, decision: this.#pipeline.decision }
     const columns = predictionColumns(scoring, rows, this.predictRows(dataset, rows))
     return { table: tableOf(this.withOwnNames([...keyColumns(dataset, rows), ...columns])), notes }

@@ -44,13 +44,16 @@ export async function rollOut(
   [start, end]: readonly [number, number] = [-Infinity, Infinity],
 ): Promise<RollOut> {
   const { time, clock } = dataset.timeline as Timeline
-  const { spec, folder, portable, lookback } = predictor
+  const { spec, folder, portable } = predictor
   const horizon = (spec.target.horizon as number | undefined) ?? 1
+  // A label is known a horizon after its row, and the spacing of the bars shows only in two.
+  const { bars, labels } = predictor.needs
+  const least = Math.max(1, bars, labels && labels + horizon - 1) + horizon
   const history = range(countBelow(time, start), countAtMost(time, end))
-  const from = lastBars(dataset.timeline as Timeline, history, lookback + horizon)
+  const from = lastBars(dataset.timeline as Timeline, history, least)
   if (from.length === 0) {
     throw new InputError(
-      `${dataset.table.source} is too short: a forecast needs ${counted(lookback + horizon, 'bar')}`,
+      `${dataset.table.source} is too short: a forecast needs ${counted(least, 'bar')}`,
     )
   }
   const times = nextTimes(

@@ -104,3 +104,17 @@ test('a number of steps that is none is refused', async () => {
     'steps must be a whole number',
   )
 })
+
+test('ARIMA predicts no row before which it has seen too little of the series', async () => {
+  const csv = pricesCsv(200)
+  const models = { arima: { p: 2, d: 1 } }
+  await forecast('arima', csv, { target: { level: 'close' }, models }, 1)
+  const [header, ...days] = csv.trim().split('\n')
+  const lastDays = (count) => write('few.csv', [header, ...days.slice(-count)].join('\n'))
+  await expect(predict('arima', { store, data: lastDays(3) })).rejects.toThrow('3 earlier labels')
+  await expect(predict('arima', { store, data: lastDays(3), steps: 1 })).rejects.toThrow('4 bars')
+  // Three prices give the two moves that an AR(2) reads, so more history changes nothing.
+  const newest = async (count) =>
+    recordsOf((await predict('arima', { store, data: lastDays(count) })).table).at(-1).prediction
+  expect(await newest(4)).toBeCloseTo(await newest(200), 6)
+})

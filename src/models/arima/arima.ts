@@ -41,6 +41,7 @@ export const arima = defineModel<Params, ArimaState>({
   auto: { p: { int: [0, 6] }, d: { int: [0, 1] }, q: { int: [0, 5] } },
   sequential: true,
   usesFeatures: ({ exogenous }) => exogenous,
+  labelsNeeded: ({ p, d }) => p + d,
   cost: ({ p, q, exogenous }, rows, features) =>
     rows * (2 + p + q + (exogenous ? features : 0)) * (q > 0 ? 30 : 5) * (15 + p + q * q),
   fit,

@@ -30,6 +30,7 @@ export const vectorAutoregression = defineModel<Params, VarState>({
   multiOutput: true,
   sequential: true,
   usesFeatures: () => false,
+  labelsNeeded: ({ p, d }) => p + d,
   cost: ({ p }, rows) => rows * (100 + 10 * p * p),
   fit,
   predict,
