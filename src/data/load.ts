@@ -80,7 +80,7 @@ export async function buildRows(
   const { passing, ...bars } = await prepareBars(file, recipe, notes)
   const rows = { ...bars, bar: passing, cautions: [] }
   const { news } = recipe.data
-  return news ? { ...rows, ...(await withNews(rows, news, recipe.folder, notes)) } : rows
+  return news ? { ...rows, ...(await withNews(rows, news, recipe, notes)) } : rows
 }
 
 function noteUnlabelled(

@@ -1,5 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import { gather } from '../base/rows.ts'
+import type { Recipe } from './bars.ts'
 import { rowsWhere } from './columns.ts'
 import type { Dataset, News } from './dataset.ts'
 import type { NewsSpec } from './news/schema.ts'
@@ -11,12 +12,12 @@ type Rows = Pick<Dataset, 'table' | 'timeline' | 'bar'>
 export async function withNews(
   { table, timeline, bar }: Rows,
   spec: NewsSpec,
-  folder: string,
+  recipe: Recipe,
   notes: string[],
 ): Promise<Pick<Dataset, 'bar' | 'news' | 'cautions'>> {
   if (!timeline) throw new InputError('data.news needs data.time', ['data', 'news'])
   const { loadNews } = await import('./news/load.ts')
-  const { news, cautions, notes: more } = await loadNews(spec, { table, timeline }, folder)
+  const { news, cautions, notes: more } = await loadNews(spec, { table, timeline }, recipe)
   notes.push(...more)
   if (!news.rowPerArticle) return { bar, news, cautions }
   const kept = ofBars(news, bar, table.rows)

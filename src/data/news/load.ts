@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { InputError } from '../../base/input-error.ts'
 import { countAtMost, countBelow } from '../../base/ranks.ts'
 import { gather, range } from '../../base/rows.ts'
+import type { Recipe } from '../bars.ts'
 import type { News, Timeline } from '../dataset.ts'
 import { counted, listOf } from '../names.ts'
 import { readTable } from '../read/index.ts'
@@ -37,7 +38,7 @@ interface Placed {
 export async function loadNews(
   spec: NewsSpec,
   { timeline }: { table: Table; timeline: Timeline },
-  folder: string,
+  { folder, trained }: Pick<Recipe, 'folder' | 'trained'>,
 ): Promise<{ news: News; notes: string[]; cautions: string[] }> {
   const text = [...listOf(spec.text), ...listOf(spec.entity || undefined)]
   const { table, notes } = await readTable(resolve(folder, spec.path), spec, { key: KEY, text })
@@ -50,7 +51,9 @@ export async function loadNews(
     const count = left.get(reason as Reason)
     return count ? [`${count.toLocaleString('en-US')} ${words}`] : []
   })
-  if (placed.length === 0) {
+  // New bars may have had no relevant news. A file of other dates is a mistake.
+  const isQuiet = trained && spec.rows === 'bars' && hasArticleWithin(stamps, timeline)
+  if (placed.length === 0 && !isQuiet) {
     const why = leftOut.length > 0 ? `left out: ${leftOut.join(', ')}` : 'it is empty'
     throw new InputError(`no article of ${table.source} can be used (${why})`, [...KEY, 'path'])
   }
@@ -78,8 +81,13 @@ export async function loadNews(
   return { news, notes, cautions: [...CAUTIONS[spec.align]] }
 }
 
+function hasArticleWithin({ known }: Stamps, { closes }: Timeline): boolean {
+  return known.some((moment) => moment >= closes[0] && moment <= closes[closes.length - 1])
+}
+
 /** Outside the file's period every bar looks like a quiet day, which is easy to overlook. */
 function coverageNotes({ bar, table }: News, { time, clock }: Timeline): string[] {
+  if (bar.length === 0) return []
   const [first, last] = [time[bar[0]], time[bar[bar.length - 1]]]
   const outside = countBelow(time, first) + time.length - countAtMost(time, last)
   if (outside <= time.length / 10) return []

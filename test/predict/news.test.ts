@@ -1,0 +1,39 @@
+import { beforeAll, expect, test } from 'vitest'
+import { predict, recordsOf, run } from '../../src/index.ts'
+import { pricesCsv, project } from '../project.ts'
+
+const prices = pricesCsv(200, 0.5)
+const { write, store } = project({ 'prices.csv': prices })
+const dates = prices.match(/\d{4}-\d\d-\d\d/g)
+const newsOf = (name, articles) =>
+  write(name, ['date,title', ...articles.map((fields) => fields.join(','))].join('\n'))
+const predictions = async (news) =>
+  recordsOf((await predict('news', { store, data: write('new.csv', prices), news })).table)
+
+beforeAll(async () => {
+  newsOf(
+    'news.csv',
+    dates.map((date, at) => [date, `Acme is ${at % 3 ? 'great' : 'awful'} on day ${at}`]),
+  )
+  const news = { path: 'news.csv', time: 'date', text: 'title', relevance: { terms: ['Acme'] } }
+  const experiment = {
+    data: { path: 'prices.csv', time: 'date', news },
+    target: { direction: 'close' },
+    features: { tone: { type: 'sentiment' }, words: { type: 'bag_of_words', pca: 2 } },
+    models: { logistic_regression: null },
+  }
+  await run(write('news.yaml', experiment), { store })
+})
+
+test('new bars without a relevant article are predicted as quiet days', async () => {
+  const quiet = await predictions(newsOf('quiet.csv', [[dates[50], 'Pears are great']]))
+  const late = await predictions(newsOf('late.csv', [[dates[150], 'Acme is great']]))
+  expect(quiet.slice(0, 100)).toEqual(late.slice(0, 100))
+  expect(quiet).not.toEqual(late)
+})
+
+test('news of other dates than the new bars is refused', async () => {
+  await expect(predictions(newsOf('old.csv', [['1990-01-01', 'Acme is great']]))).rejects.toThrow(
+    '1 before the first bar',
+  )
+})
