@@ -2,8 +2,8 @@ import type { Rows } from '../../base/rows.ts'
 import type { Block, Matrix, OneHotBlock } from '../../features/matrix.ts'
 import type { Training } from '../model.ts'
 import { Cutter } from './cutter.ts'
+import { gathererOf } from './gatherer.ts'
 import { binSparseBlocks, type SparseEntries } from './sparse-bins.ts'
-import { gatherInto } from './used-columns.ts'
 
 type CodeArray = Uint8ArrayConstructor | Uint16ArrayConstructor
 
@@ -64,6 +64,7 @@ function binRows({ blocks, names }: Matrix, rows: Rows, Codes: CodeArray, most: 
     features.set(words, index * FEATURE_WORDS)
   }
   const cutter = new Cutter(rows.length, most)
+  const gather = gathererOf(rows)
   let index = 0
   let column = 0
   for (const block of blocks) {
@@ -75,7 +76,7 @@ function binRows({ blocks, names }: Matrix, rows: Rows, Codes: CodeArray, most: 
       writeLevels(block, rows, codes.subarray(column++ * stride))
     } else {
       for (const values of block.columns) {
-        gatherInto(cutter.values, values, rows)
+        gather(cutter.values, values)
         describe(index++, { kind: 'ordered', column, ...cutter.cut(rows.length, 0) })
         codes.set(cutter.codes.subarray(0, rows.length), column++ * stride)
       }

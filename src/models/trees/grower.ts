@@ -1,5 +1,4 @@
 import type { Random } from '../../base/random.ts'
-import { gather } from '../../base/rows.ts'
 import { type ClassWeight, rowWeights } from '../class-weight.ts'
 import type { Training } from '../model.ts'
 import type { Bins } from './bins.ts'
@@ -11,16 +10,18 @@ export function limitOf(limit: number | null): number {
   return Math.min(limit || Number.POSITIVE_INFINITY, 2 ** 31 - 1)
 }
 
-/** The labels and weights of the training rows, in their order. */
-export function examplesOf(
+/** The weights of the training rows, in their order. */
+export function weightsOf<Weights extends Float32Array | Float64Array>(
   training: Training,
   classWeight: ClassWeight,
-): { labels: Float64Array; weights: Float64Array } {
-  const { rows, target } = training
+  into: Weights,
+): Weights {
+  const { rows } = training
   const byRow = rowWeights(training, classWeight)
-  const weights = byRow ? gather(byRow, rows) : new Float64Array(rows.length).fill(1)
-  if (!weights.some((weight) => weight > 0)) throw new Error('no training row has any weight')
-  return { labels: gather(target.values, rows), weights }
+  if (byRow) for (let at = 0; at < rows.length; at++) into[at] = byRow[rows[at]]
+  else into.fill(1, 0, rows.length)
+  if (!into.some((weight) => weight > 0)) throw new Error('no training row has any weight')
+  return into
 }
 
 /** Readies a kernel to grow trees. Its memory does not move after this. */

@@ -20,7 +20,7 @@ interface Columns {
   readonly values: Float32Array
 }
 
-/** Gives each sparse feature the very bins that it would have as a dense one. */
+/** Gives each sparse feature the bins that all its values, zeros included, would have in a column. */
 export function binSparseBlocks(
   blocks: readonly Block[],
   rows: Rows,

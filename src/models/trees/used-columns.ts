@@ -1,6 +1,7 @@
 import type { Rows } from '../../base/rows.ts'
 import type { Matrix, OneHotBlock, SparseBlock } from '../../features/matrix.ts'
 import { NODE_WORDS } from './ensemble.ts'
+import { gathererOf } from './gatherer.ts'
 
 /** The features that some trees test. Only these are made dense, however wide the matrix is. */
 export class UsedColumns {
@@ -23,6 +24,7 @@ export class UsedColumns {
   /** Writes the rows' values to `into`, whose columns are `stride` apart. */
   write({ blocks }: Matrix, rows: Rows, into: Float32Array, stride: number): void {
     if (blocks.some((block) => block.kind !== 'dense')) into.fill(0)
+    const gather = gathererOf(rows)
     let first = 0
     for (const block of blocks) {
       const columns = this.#columns.subarray(first, first + block.names.length)
@@ -31,15 +33,11 @@ export class UsedColumns {
       else if (block.kind === 'sparse') writeEntries(block, columns, rows, into, stride)
       else {
         for (const [index, column] of columns.entries()) {
-          if (column >= 0) gatherInto(into.subarray(column * stride), block.columns[index], rows)
+          if (column >= 0) gather(into.subarray(column * stride), block.columns[index])
         }
       }
     }
   }
-}
-
-export function gatherInto(into: Float32Array, values: Float32Array, rows: Rows): void {
-  for (let at = 0; at < rows.length; at++) into[at] = values[rows[at]]
 }
 
 function writeLevels(

@@ -1,5 +1,5 @@
 import type { Training } from '../../model.ts'
-import { examplesOf } from '../grower.ts'
+import { weightsOf } from '../grower.ts'
 import type { Settings } from '../tree-kernel.ts'
 import { bitAt, type RowSet } from './row-sets.ts'
 import type { BoostingParams } from './schema.ts'
@@ -13,33 +13,45 @@ export function examplesFor(
   learners: RowSet,
   stride: number,
 ): Settings & { base: number } {
-  const classes = training.target.classes.length
-  const { labels, weights } = examplesOf(training, params.class_weight)
+  const { rows, target } = training
+  const classes = target.classes.length
+  const weights = weightsOf(training, params.class_weight, new Float32Array(stride))
   if (params.scale_pos_weight !== 1) {
-    for (let at = 0; at < labels.length; at++)
-      if (labels[at] === 1) weights[at] *= params.scale_pos_weight
+    for (let at = 0; at < rows.length; at++)
+      if (target.values[rows[at]] === 1) weights[at] *= params.scale_pos_weight
   }
-  const mean = weightedMean(labels, weights, learners)
-  const padded = { labels: new Float32Array(stride), weights: new Float32Array(stride) }
-  padded.weights.set(weights)
-  if (classes === 0) {
-    // Margins have 32 bits, which a large mean would use up.
-    for (let at = 0; at < labels.length; at++) padded.labels[at] = labels[at] - mean
-    return { ...padded, objective: OBJECTIVES.squaredError, base: mean, baseMargin: 0 }
-  }
-  padded.labels.set(labels)
-  if (classes > 2) return { ...padded, objective: OBJECTIVES.softmax, base: 0, baseMargin: 0 }
+  const mean = meanLabel(training, weights, learners)
+  // Margins have 32 bits, which a large mean would use up.
+  const examples = { labels: labelsLess(classes === 0 ? mean : 0, training, stride), weights }
+  if (classes === 0)
+    return { ...examples, objective: OBJECTIVES.squaredError, base: mean, baseMargin: 0 }
+  if (classes > 2) return { ...examples, objective: OBJECTIVES.softmax, base: 0, baseMargin: 0 }
   // One Newton step from a margin of 0.
   const base = Math.fround(4 * (mean - 0.5))
-  return { ...padded, objective: OBJECTIVES.logistic, base, baseMargin: base }
+  return { ...examples, objective: OBJECTIVES.logistic, base, baseMargin: base }
 }
 
-function weightedMean(values: Float64Array, weights: Float64Array, rows: RowSet): number {
+function meanLabel(
+  { rows, target: { values } }: Training,
+  weights: Float32Array,
+  of: RowSet,
+): number {
   let sum = 0
-  let weight = 0
-  for (let at = 0; at < values.length; at++) {
-    sum += bitAt(rows, at) * weights[at] * values[at]
-    weight += bitAt(rows, at) * weights[at]
+  let total = 0
+  for (let at = 0; at < rows.length; at++) {
+    const weight = bitAt(of, at) * weights[at]
+    sum += weight * values[rows[at]]
+    total += weight
   }
-  return sum / weight
+  return sum / total
+}
+
+function labelsLess(
+  offset: number,
+  { rows, target: { values } }: Training,
+  stride: number,
+): Float32Array {
+  const labels = new Float32Array(stride)
+  for (let at = 0; at < rows.length; at++) labels[at] = values[rows[at]] - offset
+  return labels
 }

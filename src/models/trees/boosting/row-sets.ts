@@ -15,7 +15,7 @@ export function rowSetsOf(
   const split = params.early_stopping_rounds ? training.holdBack(params.validation_fraction) : null
   const counts = (row: number): boolean => (weights?.[row] ?? 1) > 0
   if (!split?.train.some(counts) || !split.test.some(counts)) {
-    return { learners: setOf(rows, rows, stride) }
+    return { learners: firstRows(rows.length, stride) }
   }
   return { learners: setOf(split.train, rows, stride), judges: setOf(split.test, rows, stride) }
 }
@@ -23,6 +23,12 @@ export function rowSetsOf(
 /** 1 if the set has the training row in this place, else 0. */
 export function bitAt(set: RowSet, place: number): number {
   return (set[place >> 3] >> (place & 7)) & 1
+}
+
+function firstRows(count: number, stride: number): RowSet {
+  const set = new Uint8Array(stride / 8).fill(0xff, 0, count >> 3)
+  if (count % 8 > 0) set[count >> 3] = 2 ** (count % 8) - 1
+  return set
 }
 
 function setOf(some: Rows, all: Rows, stride: number): RowSet {

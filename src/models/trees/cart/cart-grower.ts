@@ -1,7 +1,8 @@
+import { gather } from '../../../base/rows.ts'
 import type { Training } from '../../model.ts'
 import { binsOf } from '../bins.ts'
 import type { EnsembleBuilder } from '../ensemble.ts'
-import { examplesOf, limitOf, prepareGrower } from '../grower.ts'
+import { limitOf, prepareGrower, weightsOf } from '../grower.ts'
 import { treeKernel } from '../tree-kernel.ts'
 import type { CartParams } from './schema.ts'
 import { countOf } from './share.ts'
@@ -43,7 +44,8 @@ export function cartGrower(
   const classCount = training.target.classes.length
   const bins = binsOf(training, params.max_bin)
   const { rowCount, featureCount } = bins
-  const { labels, weights } = examplesOf(training, params.class_weight)
+  const labels = gather(training.target.values, training.rows)
+  const weights = weightsOf(training, params.class_weight, new Float64Array(labels.length))
   const rowsOf = (size: number): number =>
     Math.min(size < 1 ? Math.ceil(size * rowCount) : size, rowCount + 1)
   const kernel = cartKernel()
