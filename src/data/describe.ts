@@ -37,13 +37,20 @@ function describeText({ name, codes, levels }: TextColumn): ColumnSummary {
     if (codes[row] < 0) missing++
     else counts[codes[row]]++
   }
-  const used = [...levels.keys()].filter((code) => counts[code] > 0)
-  const commonest = used.sort((a, b) => counts[b] - counts[a]).slice(0, MOST_EXAMPLES)
+  let distinct = 0
+  let commonest: number[] = []
+  for (let code = 0; code < counts.length; code++) {
+    if (counts[code] === 0) continue
+    distinct++
+    if (commonest.length === MOST_EXAMPLES && counts[code] <= counts[commonest[MOST_EXAMPLES - 1]])
+      continue
+    commonest = [...commonest, code].sort((a, b) => counts[b] - counts[a]).slice(0, MOST_EXAMPLES)
+  }
   return {
     kind: 'text',
     name,
     missing,
-    distinct: used.length,
+    distinct,
     commonest: commonest.map((code) => levels[code]),
   }
 }

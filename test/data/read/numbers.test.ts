@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { PlainNumber } from '../../../src/data/read/cells/plain-number.ts'
+import { Cells } from '../../../src/data/read/cells/cells.ts'
 import { scratchFiles } from './files.ts'
 
 const { read, readCells } = scratchFiles()
@@ -181,7 +181,8 @@ test('spells out control characters in its messages', async () => {
 })
 
 test('reads plain numbers to the same bits as Number', () => {
-  const scanner = new PlainNumber('.'.charCodeAt(0))
+  const cells = new Cells('', false, '.')
+  cells.reserve(1)
   const printed = fc.tuple(
     fc.double({ min: -1e9, max: 1e9, noNaN: true }),
     fc.integer({ min: 1, max: 21 }),
@@ -195,8 +196,9 @@ test('reads plain numbers to the same bits as Number', () => {
   )
   fc.assert(
     fc.property(texts, (text) => {
-      expect(scanner.scan(Buffer.from(`${text}\n`), 0)).toBe(text.length)
-      expect(scanner.value).toBe(Number(text))
+      cells.set(0, text)
+      expect(cells.dictionary.size).toBe(0)
+      expect(cells.values[0]).toBe(Number(text))
     }),
     { seed: 1, numRuns: 5000 },
   )

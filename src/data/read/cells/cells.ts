@@ -1,11 +1,23 @@
+import type { Mark } from '../spelling/number-text.ts'
 import { Dictionary, grown } from './dictionary.ts'
-import { DECIMAL_MARK, NO_MARK, type PlainNumber } from './plain-number.ts'
 import { PlainTime } from './plain-time.ts'
+import {
+  DECIMAL_MARK,
+  END,
+  FORM,
+  NO_MARK,
+  Scanner,
+  START,
+  TEXT,
+  TEXT_WITH_QUOTES,
+} from './scanner.ts'
 
 /** A cell of a workbook, a JSON file or the head of a text file. An empty one is ''. */
 export type Value = string | number
 
 const plainTime = new PlainTime()
+/** For the cells that come one by one. */
+let alone: Scanner | undefined
 
 /**
  * The cells of one column before its type is known. Plain numbers and ISO times go straight to
@@ -28,7 +40,7 @@ export class Cells {
   constructor(
     readonly name: string,
     readonly spelledOut: boolean,
-    private readonly plainNumber: PlainNumber,
+    private readonly mark: Mark,
   ) {}
 
   reserve(rows: number): void {
@@ -42,30 +54,51 @@ export class Cells {
     if (typeof value === 'number') {
       if (Number.isFinite(value) && !Number.isInteger(value)) this.hasTypedFractions = true
       if (Number.isFinite(value) && !this.spelledOut) {
-        this.setNumber(row, value, Number.isInteger(value) ? NO_MARK : DECIMAL_MARK)
+        this.values[row] = value
+        this.forms |= Number.isInteger(value) ? NO_MARK : DECIMAL_MARK
         return
       }
     }
-    // The line end stops the scan of a number, as it does in a file.
-    const bytes = Buffer.from(`${value}\n`)
-    this.setBytes(row, bytes, 0, bytes.length - 1)
+    alone ??= new Scanner()
+    this.take(alone, alone.scanAlone(String(value), this.mark.charCodeAt(0)), 0, row, row + 1)
   }
 
-  setBytes(row: number, bytes: Buffer, start: number, end: number): void {
-    if (this.spelledOut) {
-      this.codes[row] = this.dictionary.codeOf(bytes, start, end) + 1
-    } else if (plainTime.read(bytes, start, end)) {
+  /** Sets the rows from `row` up to `end` to the scanner's cells from `cell` on, `stride` apart. */
+  take(scanner: Scanner, cell: number, stride: number, row: number, end: number): void {
+    const { words, numbers } = scanner
+    const { values, spelledOut } = this
+    let forms = 0
+    for (; row < end; row++, cell += stride) {
+      const form = words[cell + FORM]
+      const value = numbers[cell >> 1]
+      if (form > TEXT && !spelledOut && !Number.isNaN(value)) {
+        values[row] = value
+        forms |= form
+      } else this.#takeOther(scanner, cell, row)
+    }
+    this.forms |= forms
+  }
+
+  #takeOther(scanner: Scanner, cell: number, row: number): void {
+    const { bytes, view, words } = scanner
+    const start = words[cell + START]
+    const end = words[cell + END]
+    const form = words[cell + FORM]
+    if (form === TEXT_WITH_QUOTES) this.set(row, scanner.text(cell))
+    else if (!this.spelledOut && plainTime.read(bytes, start, end)) {
       this.setTime(row, plainTime.wall, plainTime.offset)
-    } else if (this.plainNumber.scan(bytes, start) === end) {
-      this.setNumber(row, this.plainNumber.value, this.plainNumber.form)
-    } else {
-      this.codes[row] = this.dictionary.codeOf(bytes, start, end) + 1
+    } else if (this.spelledOut || form === TEXT || !this.#takeRareNumber(scanner, cell, row)) {
+      this.codes[row] = this.dictionary.codeOf(view, start, end) + 1
     }
   }
 
-  setNumber(row: number, value: number, form: number): void {
+  /** Rounds a number that the kernel could not. False if it is beyond any double. */
+  #takeRareNumber(scanner: Scanner, cell: number, row: number): boolean {
+    const value = Number(scanner.text(cell).replace(',', '.'))
+    if (!Number.isFinite(value)) return false
     this.values[row] = value
-    this.forms |= form
+    this.forms |= scanner.words[cell + FORM]
+    return true
   }
 
   setTime(row: number, wall: number, offset: number): void {

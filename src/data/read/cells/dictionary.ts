@@ -1,5 +1,9 @@
-const FNV_OFFSET = 0x811c9dc5 | 0
-const FNV_PRIME = 0x01000193
+import { isAscii } from 'node:buffer'
+import { scramble } from '../../../base/scramble.ts'
+
+/** Up to this size the pool may become one string, of which the texts are slices. */
+const ONE_STRING_BYTES = 2 ** 28
+const GOLDEN_RATIO = 0x9e3779b1 | 0
 
 /** A longer copy of `array`. */
 export function grown<Values extends Int32Array | Float32Array | Float64Array>(
@@ -18,6 +22,7 @@ export function grown<Values extends Int32Array | Float32Array | Float64Array>(
 export class Dictionary {
   size = 0
   #pool = Buffer.alloc(0)
+  #view = viewOf(this.#pool)
   /** Text `code` runs from `starts[code]` to `starts[code + 1]`. */
   #starts = new Int32Array(4)
   /** Open addressing, two entries to a slot: the hash, and the code plus one. */
@@ -32,46 +37,64 @@ export class Dictionary {
     return this.#pool.toString('utf8', this.#starts[code], this.#starts[code + 1]).trim()
   }
 
-  /** Whether `text`, which is this code's, is all of its bytes: plain ASCII that lost no white space. */
-  isVerbatim(code: number, text: string): boolean {
-    return text.length === this.#starts[code + 1] - this.#starts[code] && !text.includes('\ufffd')
+  /** Every `text`, and whether each is all of its bytes: plain ASCII that lost no white space. */
+  texts(): { texts: string[]; verbatim: boolean } {
+    const starts = this.#starts
+    const pool = this.#pool.subarray(0, this.bytes)
+    const ascii = isAscii(pool)
+    const whole = ascii && pool.length <= ONE_STRING_BYTES ? pool.toString('latin1') : undefined
+    const texts = new Array<string>(this.size)
+    let verbatim = ascii
+    for (let code = 0; code < texts.length; code++) {
+      texts[code] = whole?.slice(starts[code], starts[code + 1]).trim() ?? this.text(code)
+      verbatim &&= texts[code].length === starts[code + 1] - starts[code]
+    }
+    return { texts, verbatim }
   }
 
-  codeOf(bytes: Buffer, start: number, end: number): number {
-    let hash = FNV_OFFSET
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], FNV_PRIME)
-    hash ^= hash >>> 15
+  /** The text is read four bytes at a time, so up to three after `end` must be there to read. */
+  codeOf(view: DataView, start: number, end: number): number {
+    let hash = end - start
+    for (let at = start; at < end; at += 4) {
+      hash = Math.imul(hash ^ (hash >>> 15) ^ wordAt(view, at, end), GOLDEN_RATIO)
+    }
+    hash = scramble(hash) | 0
     const slots = this.#slots
     const mask = slots.length - 1
     let slot = (hash << 1) & mask
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       const code = slots[slot + 1] - 1
-      if (slots[slot] === hash && this.#holds(code, bytes, start, end)) return code
+      if (slots[slot] === hash && this.#holds(code, view, start, end)) return code
     }
-    this.#append(bytes, start, end)
+    this.#append(view, start, end)
     slots[slot] = hash
     slots[slot + 1] = this.size
     if (this.size * 4 > slots.length) this.#spread()
     return this.size - 1
   }
 
-  #holds(code: number, bytes: Buffer, start: number, end: number): boolean {
-    const pool = this.#pool
-    let held = this.#starts[code]
-    if (this.#starts[code + 1] - held !== end - start) return false
-    for (let at = start; at < end; at++) if (pool[held++] !== bytes[at]) return false
+  #holds(code: number, view: DataView, start: number, end: number): boolean {
+    const pool = this.#view
+    const shift = this.#starts[code] - start
+    if (this.#starts[code + 1] !== end + shift) return false
+    for (let at = start; at < end; at += 4) {
+      if (wordAt(pool, at + shift, end + shift) !== wordAt(view, at, end)) return false
+    }
     return true
   }
 
-  #append(bytes: Buffer, start: number, end: number): void {
-    let used = this.bytes
-    if (used + end - start > this.#pool.length) {
-      this.#pool = Buffer.concat([this.#pool], 2 * (used + end - start))
+  #append(view: DataView, start: number, end: number): void {
+    const shift = this.bytes - start
+    if (end + shift + 3 > this.#pool.length) {
+      const pool = Buffer.allocUnsafeSlow(2 * (end + shift + 3))
+      this.#pool.copy(pool)
+      this.#pool = pool
+      this.#view = viewOf(pool)
     }
-    const pool = this.#pool
-    for (let at = start; at < end; at++) pool[used++] = bytes[at]
+    const pool = this.#view
+    for (let at = start; at < end; at += 4) pool.setInt32(at + shift, view.getInt32(at, true), true)
     if (++this.size === this.#starts.length) this.#starts = grown(this.#starts, 2 * this.size)
-    this.#starts[this.size] = used
+    this.#starts[this.size] = end + shift
   }
 
   #spread(): void {
@@ -87,4 +110,13 @@ export class Dictionary {
     }
     this.#slots = slots
   }
+}
+
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length)
+}
+
+/** Four bytes as a number, without those from `end` on. */
+function wordAt(view: DataView, at: number, end: number): number {
+  return view.getInt32(at, true) << (8 * Math.max(0, at + 4 - end))
 }

@@ -4,7 +4,6 @@ import { quote, type Reading } from '../reading.ts'
 import type { Mark } from '../spelling/number-text.ts'
 import { Cells } from './cells.ts'
 import { grown } from './dictionary.ts'
-import { PlainNumber } from './plain-number.ts'
 
 /** What a string costs on the heap besides its characters. */
 const BYTES_PER_STRING = 32
@@ -14,7 +13,6 @@ export class Grid {
   columns: Cells[] = []
   rows = 0
   lines = new Int32Array(0)
-  readonly plainNumber: PlainNumber
   /** How many columns have asked for each name. */
   readonly #claims = new Map<string, number>()
 
@@ -23,9 +21,7 @@ export class Grid {
     private readonly reading: Reading,
     readonly mark: Mark = '.',
     readonly separator?: string,
-  ) {
-    this.plainNumber = new PlainNumber(mark.charCodeAt(0))
-  }
+  ) {}
 
   /** `spelledOut` saves a second pass when the column is known to hold more than plain cells. */
   addColumn(written: string, spelledOut = false): Cells {
@@ -34,7 +30,7 @@ export class Grid {
     reading.checkLimit('cells', this.rows * (this.columns.length + 1))
     const name = this.#nameFor(written)
     const needsText = spelledOut || reading.spelledOut.has(name) || reading.keepsText(name)
-    const cells = new Cells(name, needsText, this.plainNumber)
+    const cells = new Cells(name, needsText, this.mark)
     cells.reserve(this.lines.length)
     this.columns.push(cells)
     return cells

@@ -1,4 +1,4 @@
-import { NO_MARK } from '../cells/plain-number.ts'
+import { NO_MARK } from '../cells/scanner.ts'
 import { isPlaceName, isTimeName } from '../layout/names.ts'
 import { isValue, kindOf } from '../layout/row.ts'
 import { quote } from '../reading.ts'

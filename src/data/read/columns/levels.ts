@@ -33,12 +33,13 @@ export class Levels {
 
   /** Whether the `missing` key lists the text. */
   isStatedMissing(text: string): boolean {
-    return this.#stated.has(text)
+    // A look-up hashes the text, even in an empty set.
+    return this.#stated.size > 0 && this.#stated.has(text)
   }
 
   /** Whether the text would be missing among numbers or times. */
   isMissing(text: string): boolean {
-    return this.#stated.has(text) || isMissingValue(text)
+    return this.isStatedMissing(text) || isMissingValue(text)
   }
 
   /** The code of the first text that passes the test, or -1. */

@@ -1,4 +1,4 @@
-import { DECIMAL_MARK, EITHER_MARK } from '../cells/plain-number.ts'
+import { DECIMAL_MARK, EITHER_MARK } from '../cells/scanner.ts'
 import { heaviest } from '../layout/row.ts'
 import { quote } from '../reading.ts'
 import { isInfinite } from '../spelling/missing.ts'

@@ -8,34 +8,34 @@ const CAPITALS = /^(NA|ND)$/
 
 /** `kept`: the cells are labels or names, which the experiment wants as they were written. */
 export function textColumn(levels: Levels, kept: boolean): TextColumn {
-  const { dictionary } = levels.cells
-  const written = Array.from({ length: levels.size }, (_, code) => levels.text(code))
+  const { texts: written, verbatim } = levels.cells.dictionary.texts()
   // Trimming and normalising can make two texts one. Most columns need neither, nor the look-ups.
-  const distinct = written.every((text, code) => dictionary.isVerbatim(code, text))
-  const texts = distinct ? written : written.map((text) => text.normalize())
-  const isMissing = missingTest(texts, levels, kept)
+  const texts = verbatim ? written : written.map((text) => text.normalize())
+  const recoded = new Int32Array(levels.size + 1)
+  for (const code of missingCodes(texts, levels, kept)) recoded[code + 1] = -1
   const names: string[] = []
   const codeOf = new Map<string, number>()
-  const recoded = new Int32Array(levels.size + 1)
-  texts.forEach((text, code) => {
-    recoded[code + 1] = isMissing(text) ? -1 : (codeOf.get(text) ?? names.push(text) - 1)
-    if (!distinct) codeOf.set(text, recoded[code + 1])
-  })
+  for (let code = 0; code < texts.length; code++) {
+    if (recoded[code + 1] < 0) continue
+    const text = texts[code]
+    recoded[code + 1] = (verbatim ? undefined : codeOf.get(text)) ?? names.push(text) - 1
+    if (!verbatim) codeOf.set(text, recoded[code + 1])
+  }
   const codes = levels.cells.codes.subarray(0, levels.grid.rows)
   for (let row = 0; row < codes.length; row++) codes[row] = recoded[codes[row]]
   return { kind: 'text', name: levels.name, codes, levels: names }
 }
 
-function missingTest(
-  texts: readonly string[],
-  levels: Levels,
-  kept: boolean,
-): (text: string) => boolean {
-  const isBlank = (text: string): boolean => isAlwaysMissing(text) || levels.isStatedMissing(text)
-  if (!texts.some((text) => levels.isMissing(text) && !isBlank(text))) return isBlank
+function missingCodes(texts: readonly string[], levels: Levels, kept: boolean): number[] {
+  const suspects: number[] = []
+  for (let code = 0; code < texts.length; code++)
+    if (levels.isMissing(texts[code])) suspects.push(code)
+  const isBlank = (code: number): boolean =>
+    isAlwaysMissing(texts[code]) || levels.isStatedMissing(texts[code])
+  if (suspects.every(isBlank)) return suspects
   const others = texts.filter((text) => !levels.isMissing(text))
   // Among the labels 0 and 1, NA is no third class.
-  if (others.length > 1 && others.every(parseNumber)) return (text) => levels.isMissing(text)
-  if (kept || others.some((text) => /^[A-Z]{2}$/.test(text))) return isBlank
-  return (text) => isBlank(text) || CAPITALS.test(text)
+  if (others.length > 1 && others.every(parseNumber)) return suspects
+  if (kept || others.some((text) => /^[A-Z]{2}$/.test(text))) return suspects.filter(isBlank)
+  return suspects.filter((code) => isBlank(code) || CAPITALS.test(texts[code]))
 }

@@ -1,16 +1,18 @@
 import { Cells } from '../cells/cells.ts'
 import { Grid } from '../cells/grid.ts'
+import { CELL, END, FORM, type Scanner, START, TEXT } from '../cells/scanner.ts'
 import { Body } from '../layout/body.ts'
 import { findLayout, type Layout } from '../layout/layout.ts'
 import type { Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
 import { isMissingValue } from '../spelling/missing.ts'
 import { findDialect } from './dialect.ts'
-import { RowScanner, TEXT } from './row-scanner.ts'
+import { RowScanner } from './row-scanner.ts'
 import type { TextWindow } from './text-window.ts'
 
 /** The rows in the last bytes of a file are held back, since a footer may be among them. */
 const TAIL_BYTES = 8192
+const QUOTE = 34
 const HASH = 35
 const SLASH = 47
 
@@ -27,55 +29,75 @@ export async function readDelimited(text: TextWindow, reading: Reading): Promise
   grid.reserve((1.1 * text.file.size * head.length) / headBytes)
 
   const body = new Body(layout, grid, reading)
-  const scanner = new RowScanner(text.bytes, separator.charCodeAt(0), grid.plainNumber)
-  for (takeRows(scanner, layout, grid, body); !text.isLast; takeRows(scanner, layout, grid, body)) {
+  const signs = [separator.charCodeAt(0), mark.charCodeAt(0)] as const
+  let rows = new RowScanner(text.bytes, ...signs)
+  for (;;) {
+    takeRows(rows, text.bytes.length - TAIL_BYTES, layout, grid, body)
+    if (text.isLast) break
     grid.checkSize()
-    await text.advance(scanner.position)
-    scanner.bytes = text.bytes
-    scanner.position = 0
+    await text.advance(rows.position)
+    rows = new RowScanner(text.bytes, ...signs, rows.nextLine)
   }
   const tail: Row[] = []
-  while (scanner.next(true)) if (scanner.line >= layout.firstLine) tail.push(scanner.row())
-  if (scanner.position < text.bytes.length - 1) throw unclosedQuote(scanner.nextLine, reading)
+  while (rows.next(true)) if (rows.line >= layout.firstLine) tail.push(rows.row())
+  if (rows.position < text.bytes.length - 1) throw unclosedQuote(rows.nextLine, reading)
   body.finish(tail)
   return grid
 }
 
-/** The hot loop. Rows that may be anything but data take the slow way, through `body`. */
-function takeRows(scanner: RowScanner, layout: Layout, grid: Grid, body: Body): void {
-  const { bytes } = scanner
+/**
+ * The hot loop, over the rows that start before `stop`. A run of ordinary rows goes to the grid a
+ * column at a time. Rows that may be anything but data take the slow way, through `body`.
+ */
+function takeRows(rows: RowScanner, stop: number, layout: Layout, grid: Grid, body: Body): void {
+  const { scanner } = rows
   const { columns } = grid
   const heading = Buffer.from(String(layout.header?.cells[0] ?? '\n'))
-  const tail = bytes.length - TAIL_BYTES
-  while (scanner.position < tail && scanner.next(false)) {
-    if (scanner.line < layout.firstLine) continue
-    const { starts, ends, forms, numbers } = scanner
-    const isAside = forms[0] <= TEXT && mayBeAside(bytes, starts[0], ends[0], heading)
-    if (isAside || scanner.count !== columns.length || scanner.filled === 0) {
-      body.add(scanner.row())
+  let firstCell = 0
+  let run = 0
+  const takeRun = (): void => {
+    for (let at = 0; at < columns.length && run > 0; at++) {
+      columns[at].take(
+        scanner,
+        firstCell + at * CELL,
+        columns.length * CELL,
+        grid.rows - run,
+        grid.rows,
+      )
+    }
+    run = 0
+  }
+  while (rows.position < stop && rows.next(false)) {
+    if (rows.line < layout.firstLine) continue
+    if (
+      rows.count !== columns.length ||
+      rows.filled === 0 ||
+      mayBeAside(scanner, rows.cell, heading)
+    ) {
+      takeRun()
+      body.add(rows.row())
       continue
     }
-    const row = grid.addRow(scanner.line)
-    for (let at = 0; at < columns.length; at++) {
-      const cells = columns[at]
-      if (forms[at] > TEXT && !cells.spelledOut) cells.setNumber(row, numbers[at], forms[at])
-      else if (forms[at] >= TEXT) cells.setBytes(row, bytes, starts[at], ends[at])
-      else cells.set(row, scanner.text(at))
-    }
+    if (run++ === 0) firstCell = rows.cell
+    grid.addRow(rows.line)
+    if (rows.endsBatch) takeRun()
   }
+  takeRun()
 }
 
-/** Whether a row's first cell starts a comment, or repeats that of the header. */
-function mayBeAside(bytes: Buffer, start: number, end: number, heading: Buffer): boolean {
+/** Whether a row's first cell starts a comment, or repeats that of the header and is no bare number. */
+function mayBeAside({ bytes, words }: Scanner, cell: number, heading: Buffer): boolean {
+  const start = words[cell + START]
+  if (words[cell + FORM] > TEXT && bytes[start - 1] !== QUOTE) return false
   if (bytes[start] === HASH || bytes[start] === SLASH) return true
-  if (end - start !== heading.length) return false
+  if (words[cell + END] - start !== heading.length) return false
   for (let at = 0; at < heading.length; at++) if (bytes[start + at] !== heading[at]) return false
   return true
 }
 
 /** Whether a column's first cells are all plain numbers, ISO times or missing. */
 function isPlain(rows: readonly Row[], column: number, grid: Grid): boolean {
-  const trial = new Cells('', false, grid.plainNumber)
+  const trial = new Cells('', false, grid.mark)
   trial.reserve(1)
   return rows.every(({ cells: { [column]: cell = '' } }) => {
     if (!isMissingValue(String(cell))) trial.set(0, cell)

@@ -1,4 +1,3 @@
-import { PlainNumber } from '../cells/plain-number.ts'
 import { HEAD_CELLS, HEAD_ROWS } from '../layout/layout.ts'
 import { extent, heaviest, isValue, kindOf, type Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
@@ -19,13 +18,14 @@ const SEPARATORS = ['\t', ';', '|', ',']
 const NAMED: Record<string, string> = { tab: '\t', space: ' ' }
 /** The separator of a file with one column: a byte that UTF-8 never uses. */
 const NONE = '\xff'
+const UNKNOWN_MARK = -1
 
 /** Judges the start of a text. `bytes` and `isLast` are as `RowScanner` takes them. */
 export function findDialect(bytes: Buffer, isLast: boolean, reading: Reading): Dialect {
   const { separator: given, decimal, header } = reading.options
   const wanted = HEAD_ROWS + (typeof header === 'number' ? header : 0)
   const split = (separator: string): Omit<Dialect, 'mark'> => {
-    const scanner = new RowScanner(bytes, separator.charCodeAt(0), new PlainNumber(-1))
+    const scanner = new RowScanner(bytes, separator.charCodeAt(0), UNKNOWN_MARK)
     const head: Row[] = []
     for (let cells = 0; head.length < wanted && (cells < HEAD_CELLS || head.length < 20); ) {
       if (!scanner.next(isLast)) break

@@ -1,3 +1,4 @@
+import { BYTES_PER_UNIT } from '../cells/scanner.ts'
 import type { FileFacts } from '../file.ts'
 import { LIMITS } from '../limits.ts'
 import type { Reading } from '../reading.ts'
@@ -5,8 +6,6 @@ import { PIECE_BYTES, textPieces } from '../text.ts'
 
 const LF = 10
 const FEWEST_LINES = 8
-/** The most bytes of UTF-8 that one unit of a string takes. */
-const BYTES_PER_UNIT = 3
 
 /** A window that moves over the text of a file. */
 export class TextWindow {

@@ -12,7 +12,7 @@ export function midnight(year: number, month: number, day: number): number {
   const start = DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leap : 0)
   if (start + day > DAYS_BEFORE_MONTH[month] + (month > 1 ? leap : 0)) return Number.NaN
   const past = year - 1
-  const leapDays = Math.floor(past / 4) - Math.floor(past / 100) + Math.floor(past / 400)
+  const leapDays = (past >> 2) - ((past / 100) | 0) + ((past / 400) | 0)
   return (past * 365 + leapDays + start + day - 1 - DAYS_BEFORE_1970) * DAY
 }
 

@@ -1,0 +1,64 @@
+import { Kernel } from '../../../models/wasm.ts'
+
+/** A cell's form: text, or else what a plain number's spelling says of its mark. */
+export const TEXT_WITH_QUOTES = -1
+export const TEXT = 0
+/** The forms of numbers are bits, so that a column can gather them. */
+export const NO_MARK = 1
+export const DECIMAL_MARK = 2
+/** Such as 1.234, whose mark might also set off thousands. */
+export const EITHER_MARK = 4
+
+/** A cell's record, in 32-bit words. models/kernels/delimited/cell.ts lays it out. */
+export const CELL = 6
+export const START = 2
+export const END = 3
+export const FORM = 4
+
+/** The kernel may read so far past a text. */
+const SLACK = 16
+const LF = 10
+/** The most bytes of UTF-8 that one unit of a string takes. */
+export const BYTES_PER_UNIT = 3
+
+/** models/kernels/delimited gives the arguments. */
+type DelimitedKernel = Record<'scanRows' | 'scanAlone', (...values: number[]) => number>
+
+/** The kernel that finds cells and plain numbers in text, and views of its memory. */
+export class Scanner {
+  readonly kernel = new Kernel<DelimitedKernel>('delimited')
+  bytes = Buffer.alloc(0)
+  view = new DataView(this.bytes.buffer)
+  /** A cell is known by the index of its record here. Its value is at half that in `numbers`. */
+  words = new Int32Array(0)
+  numbers = new Float64Array(0)
+
+  allocate(bytes: number): number {
+    const address = this.kernel.allocate(bytes + SLACK)
+    const { buffer } = this.kernel
+    if (buffer !== this.bytes.buffer) {
+      this.bytes = Buffer.from(buffer)
+      this.view = new DataView(buffer)
+      this.words = new Int32Array(buffer)
+      this.numbers = new Float64Array(buffer)
+    }
+    return address
+  }
+
+  /** Scans a cell that stands in no row, in place of all else. `mark` is the decimal mark's byte. */
+  scanAlone(text: string, mark: number): number {
+    this.kernel.reset()
+    const record = this.allocate(4 * CELL + BYTES_PER_UNIT * text.length + 1)
+    const start = record + 4 * CELL
+    const end = start + this.bytes.write(text, start)
+    this.bytes[end] = LF
+    this.kernel.run.scanAlone(start, end, mark, record)
+    return record / 4
+  }
+
+  text(cell: number): string {
+    const { bytes, words } = this
+    const text = bytes.toString('utf8', words[cell + START], words[cell + END]).trim()
+    return words[cell + FORM] === TEXT_WITH_QUOTES ? text.replaceAll('""', '"') : text
+  }
+}

@@ -1,0 +1,13 @@
+// What is found of a cell: { value: f64, start: u32, end: u32, form: i32 }, padded to 24 bytes.
+// src/data/read/cells/scanner.ts reads these records, and knows the forms by the same names.
+
+export const CELL: usize = 24
+export const START: usize = 8
+export const END: usize = 12
+export const FORM: usize = 16
+
+export const TEXT_WITH_QUOTES = -1
+export const TEXT = 0
+export const NO_MARK = 1
+export const DECIMAL_MARK = 2
+export const EITHER_MARK = 4
