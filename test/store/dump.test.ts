@@ -4,6 +4,8 @@ import { PassThrough, Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { RESULTS_VERSION } from '../../src/experiment/identity.ts'
+import { loadExperiment } from '../../src/experiment/load.ts'
 import { getArtifact } from '../../src/store/blobs/artifacts.ts'
 import { getDataset } from '../../src/store/blobs/datasets.ts'
 import { dumpStore } from '../../src/store/dump/dump.ts'
@@ -17,8 +19,11 @@ import type { Store } from '../../src/store/store.ts'
 import { deleteSweep } from '../../src/store/sweeps/delete.ts'
 import { findSweep, listSweeps } from '../../src/store/sweeps/read.ts'
 import { readTrials } from '../../src/store/trials/read.ts'
+import { prepare } from '../../src/sweep/prepare.ts'
+import { sameHoldout } from '../../src/verdict/looks.ts'
 import { hasPostgres } from '../services/postgres.ts'
 import { DATA, fillStore, PARAMS, TRIALS } from './filled-store.ts'
+import { answersOf, rounded, writeFiles } from './fixtures/sweeps.ts'
 import { collect, runningSweep } from './samples.ts'
 import { useFolders, usePostgres } from './stores.ts'
 
@@ -56,7 +61,8 @@ async function expectFilled(store: Store) {
     Buffer.compare((await getDataset(store, sweep.dataHash as string)) as Uint8Array, DATA),
   ).toBe(0)
   expect((await getArtifact(store, sweep.id, 2, 'model'))?.bytes).toEqual(Uint8Array.of(0, 255))
-  expect((await recordLook(store, { holdout: 'rows', identity: 'new', trial: 0 })).total).toBe(2)
+  const look = { holdout: [7], identity: 'new', trial: 0 }
+  expect((await recordLook(store, look, sameHoldout)).total).toBe(2)
   expect((await runningSweep(store)).sweep.id).toBeGreaterThan(sweep.id)
 }
 
@@ -67,10 +73,34 @@ test('a folder written by 0.1.0 opens whole', async () => {
   await expectFilled(await open(folder))
 })
 
-test('a dump written by 0.1.0 restores whole', async () => {
-  const store = await open(newFolder())
-  await restoreStore(store, createReadStream(fixture('0.1.0-dump.gz')))
-  await expectFilled(store)
+describe('a dump written by 0.1.0', () => {
+  const answers = JSON.parse(readFileSync(fixture('0.1.0-answers.json'), 'utf8'))
+  const names = Object.keys(answers)
+  let folder: string
+  let store: Store
+  beforeAll(async () => {
+    folder = newFolder()
+    store = await openStore(folder)
+    await restoreStore(store, createReadStream(fixture('0.1.0-dump.gz')))
+    writeFiles(folder)
+  })
+  afterAll(() => store.close())
+
+  test('restores whole', () => expectFilled(store))
+
+  test.each(names)('gives the verdict and the predictions of its %s sweep', async (name) => {
+    expect(await answersOf(name, folder, folder)).toEqual(answers[name])
+  })
+
+  test.each(names)('would continue its %s sweep, or RESULTS_VERSION is raised', async (name) => {
+    const sweep = await findSweep(store, name)
+    if (sweep.resultsVersion < RESULTS_VERSION) return
+    const { workload, problem } = await prepare(await loadExperiment(join(folder, `${name}.yaml`)))
+    expect(workload.key).toBe(sweep.identity)
+    const [trial] = await collect(readTrials(store, sweep.id))
+    const { metrics } = await problem.runFold(trial, 0, { report() {} })
+    expect(rounded(metrics)).toEqual(rounded(trial.result?.folds[0]))
+  })
 })
 
 describe('a dump', () => {

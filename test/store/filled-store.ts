@@ -4,6 +4,7 @@ import { putDataset } from '../../src/store/blobs/datasets.ts'
 import { recordLook } from '../../src/store/looks.ts'
 import type { Store } from '../../src/store/store.ts'
 import { saveTrials } from '../../src/store/trials/save.ts'
+import { sameHoldout } from '../../src/verdict/looks.ts'
 import { AWKWARD, result, runningSweep } from './samples.ts'
 
 export const TRIALS = 250
@@ -29,6 +30,6 @@ export async function fillStore(store: Store) {
       bytes: Uint8Array.of(0, 255),
     },
   ])
-  await recordLook(store, { holdout: 'rows', identity: 'first', trial: 2 })
+  await recordLook(store, { holdout: [7], identity: 'first', trial: 2 }, sameHoldout)
   return lease
 }
