@@ -30,7 +30,7 @@ export function readNumber(start: usize, end: usize, mark: u32, value: usize): i
   const whole = inline.always(countDigits(first))
   // A leading zero makes a code, and so may more digits than a double holds.
   if (whole > 1 && load<u8>(first) === ZERO) return TEXT
-  if (whole > SAFE_DIGITS && valueOf(first, whole, whole) > MAX_SAFE) return TEXT
+  if (whole > SAFE_DIGITS && wholeNumber(first, whole, whole) > MAX_SAFE) return TEXT
 
   let at = first + whole
   let fraction: usize = 0
@@ -49,7 +49,9 @@ export function readNumber(start: usize, end: usize, mark: u32, value: usize): i
     if (exponent === NO_EXPONENT) return TEXT
     places -= exponent
   }
-  const size = inline.always(scaled(inline.always(valueOf(first, whole, whole + fraction)), places))
+  const size = inline.always(
+    scaled(inline.always(wholeNumber(first, whole, whole + fraction)), places),
+  )
   // The sign is a coin toss, so it goes into the bits and not into a branch.
   store<u64>(value, reinterpret<u64>(size) | (u64(negative) << 63))
   return form
@@ -63,7 +65,7 @@ function exponentOf(at: usize, end: usize, form: i32): i32 {
   const first = at + 1 + usize(signed)
   const count = countDigits(first)
   if (count === 0 || first + count !== end) return NO_EXPONENT
-  const size = i32(min<u64>(valueOf(first, count, count), 1 << 30))
+  const size = i32(min<u64>(wholeNumber(first, count, count), 1 << 30))
   return sign === MINUS ? -size : size
 }
 
@@ -79,7 +81,7 @@ function countDigits(start: usize): usize {
 }
 
 /** So many digits as one whole number. A mark stands after the first `whole` of them. */
-function valueOf(first: usize, whole: usize, count: usize): u64 {
+function wholeNumber(first: usize, whole: usize, count: usize): u64 {
   const head = min(count, SAFE_DIGITS)
   let value = inline.always(sixteenLanes(first, min(whole, head), head))
   for (let digit = head; digit < count; digit++) {
