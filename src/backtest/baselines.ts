@@ -1,8 +1,8 @@
 import { Random } from '../base/random.ts'
 import type { Rows } from '../base/rows.ts'
 import { type Metrics, meanMetrics } from '../evaluate/result.ts'
-import { type Forecast, fromMoves, type Trading } from './forecast.ts'
 import { exitOf, type Holding, type Schedule } from './schedule.ts'
+import { fromMoves, type Signals, type Trading } from './signals.ts'
 import { ruleOf, type Simulation, scheduleFor, trade } from './simulate.ts'
 
 /** A coin flip is averaged over enough runs to toss the coin about this often. */
@@ -39,11 +39,11 @@ export function always(
   side: 1 | 0 | -1,
   holding: Holding = 'next_order',
 ): Simulation {
-  const forecast = {
+  const signals = {
     side: new Int8Array(rows.length).fill(side),
     strength: new Float64Array(rows.length),
   }
-  return trade(trading, scheduleFor(trading, rows), forecast, { longOnly: false, holding })
+  return trade(trading, scheduleFor(trading, rows), signals, { longOnly: false, holding })
 }
 
 /** One run of tosses, played as it fell and the other way round, so that its luck cancels. */
@@ -68,7 +68,7 @@ function perfectForesight(trading: Trading, rows: Rows): Simulation {
 }
 
 /** The move that each row's position will in fact see. */
-function foreseen({ dataset }: Trading, schedule: Schedule, holding: Holding): Forecast {
+function foreseen({ dataset }: Trading, schedule: Schedule, holding: Holding): Signals {
   const { market, rows, entry, firstRow } = schedule
   const moves = new Float64Array(rows.length)
   for (let order = 0; order < entry.length; order++) {

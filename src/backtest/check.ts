@@ -1,8 +1,8 @@
 import { InputError } from '../base/input-error.ts'
 import type { Dataset } from '../data/dataset.ts'
-import { outputOf } from './forecast.ts'
 import { marketOf } from './market.ts'
 import type { Backtest } from './schema.ts'
+import { outputOf } from './signals.ts'
 
 function refuse(message: string, ...key: (keyof Backtest)[]): never {
   throw new InputError(message, ['backtest', ...key])

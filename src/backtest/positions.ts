@@ -1,6 +1,6 @@
 import { countAtMost, countBelow } from '../base/ranks.ts'
-import type { Forecast } from './forecast.ts'
 import type { Holding, Schedule } from './schedule.ts'
+import type { Signals } from './signals.ts'
 
 /** How forecasts become positions. */
 export interface Rule {
@@ -17,17 +17,17 @@ export interface Positions {
   readonly side: Int8Array
 }
 
-export function positionsOf(schedule: Schedule, forecast: Forecast, rule: Rule): Positions {
+export function positionsOf(schedule: Schedule, signals: Signals, rule: Rule): Positions {
   const { firstRow, bar, market, stillHeld } = schedule
   const weight = new Float64Array(bar.length)
   const strength = new Float64Array(bar.length)
-  const side = new Int8Array(forecast.side.length)
+  const side = new Int8Array(signals.side.length)
   for (let order = 0; order < bar.length; order++) {
     let votes = 0
     for (let at = firstRow[order]; at < firstRow[order + 1]; at++) {
-      votes += forecast.side[at]
-      strength[order] += forecast.strength[at]
-      side[at] = allowed(forecast.side[at], rule) * market.tradable[bar[order]]
+      votes += signals.side[at]
+      strength[order] += signals.strength[at]
+      side[at] = allowed(signals.side[at], rule) * market.tradable[bar[order]]
     }
     strength[order] /= firstRow[order + 1] - firstRow[order]
     weight[order] = allowed(Math.sign(votes), rule)

@@ -1,11 +1,11 @@
 import type { Rows } from '../base/rows.ts'
 import type { Metrics } from '../evaluate/result.ts'
-import { type Forecast, forecastOf, type Trading } from './forecast.ts'
 import { type Ledger, ledgerOf } from './ledger.ts'
 import { marketOf } from './market.ts'
 import { equityOf, tradingMetrics } from './performance.ts'
 import { positionsOf, type Rule } from './positions.ts'
 import { type Schedule, scheduleOf } from './schedule.ts'
+import { type Signals, signalsOf, type Trading } from './signals.ts'
 
 /** A target of ranks says nothing of an entity's own direction, so it trades fifths by default. */
 const DEFAULT_QUANTILE = 0.2
@@ -27,8 +27,8 @@ export interface EquityCurve {
 /** Trades the predictions for `rows` in time order. `checkBacktest` must have passed. */
 export function simulate(trading: Trading, rows: Rows, predictions: Float64Array): Simulation {
   const schedule = scheduleFor(trading, rows)
-  const forecast = forecastOf(trading, schedule.market, rows, predictions)
-  return trade(trading, schedule, forecast, ruleOf(trading))
+  const signals = signalsOf(trading, schedule.market, rows, predictions)
+  return trade(trading, schedule, signals, ruleOf(trading))
 }
 
 export function equityCurve({ backtest }: Trading, { ledger, schedule }: Simulation): EquityCurve {
@@ -54,10 +54,10 @@ export function ruleOf({ dataset, backtest }: Trading): Rule {
 export function trade(
   { backtest }: Trading,
   schedule: Schedule,
-  forecast: Forecast,
+  signals: Signals,
   rule: Rule,
 ): Simulation {
-  const ledger = ledgerOf(schedule, positionsOf(schedule, forecast, rule), rule.holding, backtest)
+  const ledger = ledgerOf(schedule, positionsOf(schedule, signals, rule), rule.holding, backtest)
   const periodsPerYear = backtest.periods_per_year ?? schedule.market.periodsPerYear
   const metrics = {
     ...tradingMetrics(ledger, backtest.size, periodsPerYear),

@@ -7,8 +7,8 @@ import {
   type TrialResult,
 } from '../evaluate/result.ts'
 import { poolRepeats } from '../evaluate/splits/pool.ts'
-import type { Trading } from './forecast.ts'
 import { blocksOf } from './performance.ts'
+import type { Trading } from './signals.ts'
 import { simulate } from './simulate.ts'
 
 export interface TrialBacktest {

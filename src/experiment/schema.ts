@@ -81,7 +81,7 @@ export const tableFileSchema = z.strictObject({
     .describe('Modules that add models, feature sets or metrics.'),
 })
 
-export const codeSchema = z
+const codeSchema = z
   .strictObject({
     module: z.string().optional().describe('A module whose default export runs one trial.'),
     command: z

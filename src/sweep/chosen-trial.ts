@@ -1,14 +1,15 @@
 import { resolve } from 'node:path'
 import { InputError } from '../base/input-error.ts'
-import type { Trial } from '../evaluate/problem.ts'
+import type { Artifact, Trial } from '../evaluate/problem.ts'
 import { unpackPortable } from '../predict/portable.ts'
 import { Predictor } from '../predict/predictor.ts'
 import { Threads } from '../queue/threads.ts'
-import { getArtifact } from '../store/blobs/artifacts.ts'
+import { getArtifact, getArtifacts } from '../store/blobs/artifacts.ts'
 import type { Store } from '../store/store.ts'
 import { findSweep } from '../store/sweeps/read.ts'
 import type { Sweep } from '../store/sweeps/sweep.ts'
 import { referenceOf } from '../store/sweeps/sweep.ts'
+import { rescore } from './conclude.ts'
 import { reopen } from './reopen.ts'
 import { storedTrial } from './trial-details.ts'
 import { type StoreOptions, withStore } from './with-store.ts'
@@ -72,4 +73,24 @@ export async function predictorOf(
     ? [stored]
     : await threads().call((await reopen(store, sweep)).workload, 'refit', { number, params })
   return Predictor.open(unpackPortable(bytes, `the model of trial ${number}`), sweep.folder)
+}
+
+/** A winner's are stored, as are the files of the user's own code. Any other's are computed now. */
+export async function artifactsOf(
+  store: Store,
+  sweep: Sweep,
+  number: number,
+  threads: () => Threads,
+): Promise<Artifact[]> {
+  const { params } = await storedTrial(store, sweep, number)
+  const stored = await getArtifacts(store, sweep.id, number)
+  // The model is stored last, so without it the others are what an interrupted run left.
+  if (stored.some(({ name }) => name === 'model') || sweep.dataHash === undefined) return stored
+  const opened = await reopen(store, sweep)
+  const scored = await rescore(threads(), opened, { number, params })
+  const parts = await Promise.all([
+    threads().call(opened.workload, 'refit', scored.trial),
+    threads().call(opened.workload, 'tabulate', scored),
+  ])
+  return parts.flat()
 }

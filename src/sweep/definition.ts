@@ -6,6 +6,7 @@ import { TableProblem } from '../evaluate/table-problem.ts'
 import { searchBaselines } from '../evaluate/winner.ts'
 import type { Provenance } from '../experiment/identity.ts'
 import type { Setup, Sweep, SweepDefinition } from '../store/sweeps/sweep.ts'
+import { cautionsOf } from '../verdict/cautions.ts'
 import type { Prepared } from './prepare.ts'
 
 export const NO_SETUP: Setup = { repeats: 1, baselines: {}, cautions: [] }
@@ -37,16 +38,11 @@ export function provenanceOf({ experiment, dataHash, resultsVersion }: Sweep): P
   return { experiment, dataset: dataHash ?? null, resultsVersion }
 }
 
-export function cautionsOf({ plan, dataset }: TableProblem): string[] {
-  const shuffled = 'The folds are shuffled on a time series, which flatters every score.'
-  return [...(plan.leaky ? [shuffled] : []), ...dataset.cautions]
-}
-
 function setupOf(problem: Problem): Setup {
   if (!(problem instanceof TableProblem)) return NO_SETUP
-  const { plan, overlap } = problem
+  const { dataset, plan, overlap } = problem
   const baselines = searchBaselines(problem)
-  return { overlap, repeats: plan.repeats, baselines, cautions: cautionsOf(problem) }
+  return { overlap, repeats: plan.repeats, baselines, cautions: cautionsOf(dataset, plan) }
 }
 
 /** Undefined outside a git checkout, or without git. */

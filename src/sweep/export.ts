@@ -8,12 +8,17 @@ import type { Table } from '../data/table.ts'
 import { tableToCsv } from '../data/write-csv.ts'
 import { TABLE_MEDIA_TYPE } from '../evaluate/artifacts.ts'
 import type { Artifact } from '../evaluate/problem.ts'
-import { fixedExperiment } from '../experiment/fix.ts'
+import { fixedExperiment } from '../experiment/fixed-experiment.ts'
 import { validate } from '../experiment/validate.ts'
 import { MODEL_EXTENSION, MODEL_MARK, MODEL_MEDIA_TYPE } from '../predict/portable.ts'
 import { referenceOf } from '../store/sweeps/sweep.ts'
-import { type Chosen, predictorOf, type TrialOptions, withTrial } from './chosen-trial.ts'
-import { artifactsOf } from './reopen.ts'
+import {
+  artifactsOf,
+  type Chosen,
+  predictorOf,
+  type TrialOptions,
+  withTrial,
+} from './chosen-trial.ts'
 import { keepOtherFiles, writingTo } from './writing.ts'
 
 export interface ExportOptions extends TrialOptions {

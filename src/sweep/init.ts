@@ -2,7 +2,7 @@ import { basename, join, relative } from 'node:path'
 import { InputError } from '../base/input-error.ts'
 import { readTable } from '../data/read/index.ts'
 import { starterExperiment } from '../data/starter.ts'
-import { DEFAULT_TEMPLATE, writeExperiment, writeTemplate } from '../experiment/init.ts'
+import { DEFAULT_TEMPLATE, writeExample, writeExperiment } from '../experiment/examples.ts'
 import type { FileOptions } from './check.ts'
 import { dataFileOptions } from './data-file.ts'
 import { writingTo } from './writing.ts'
@@ -29,7 +29,7 @@ export async function init({
   if (from === undefined) {
     if (target || set)
       throw new InputError('--target and --set describe your own file; add --from FILE')
-    return writingTo(dir, () => writeTemplate(template ?? DEFAULT_TEMPLATE, dir))
+    return writingTo(dir, () => writeExample(template ?? DEFAULT_TEMPLATE, dir))
   }
   if (template) throw new InputError('give either a template or --from, not both')
   const options = dataFileOptions(set)

@@ -3,6 +3,7 @@ import { hostname, loadavg } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '../base/input-error.ts'
 import { version } from '../base/package.ts'
+import { counted } from '../data/names.ts'
 import type { Connection } from '../queue/redis/connection.ts'
 import { Threads } from '../queue/threads.ts'
 import type { Store } from '../store/store.ts'
@@ -86,7 +87,7 @@ async function serve(
   }
 
   await beat()
-  const size = `${threads.size} thread${threads.size === 1 ? '' : 's'}`
+  const size = counted(threads.size, 'thread')
   onNotice?.(`listening on ${connection.address.label} for ${store.label}, with ${size}`)
   // The store may hang, and handing trials back must not wait for it.
   let beating: Promise<void> | undefined

@@ -1,3 +1,4 @@
+import { counted } from '../data/names.ts'
 import type { Findings } from './verdict.ts'
 
 const figure = (value: number): string => String(Number(value.toPrecision(3)))
@@ -64,7 +65,7 @@ function trading(findings: Findings): string {
     ...part(
       findings.deflated_sharpe_ratio,
       (ratio) =>
-        `deflated Sharpe ratio ${ratio.toFixed(2)} after ${trials} ${trials === 1 ? 'trial' : 'trials'} (0.95 would convince)`,
+        `deflated Sharpe ratio ${ratio.toFixed(2)} after ${counted(trials, 'trial')} (0.95 would convince)`,
     ),
     ...part(
       findings.probability_of_overfitting,

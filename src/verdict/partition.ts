@@ -11,7 +11,7 @@ export interface Partition {
 }
 
 /** Fewer blocks say too little about their own spread. */
-export const FEWEST_BLOCKS = 5
+const FEWEST_BLOCKS = 5
 const MOST_TIME_BLOCKS = 30
 const MOST_RANDOM_BLOCKS = 50
 /** Each block costs a pass over the holdout, so a large one has fewer, and a slightly wider interval. */

@@ -1,5 +1,5 @@
-import type { Trading } from '../backtest/forecast.ts'
 import { BASIS_POINT } from '../backtest/ledger.ts'
+import type { Trading } from '../backtest/signals.ts'
 import { simulate } from '../backtest/simulate.ts'
 import { sum, variance } from '../base/moments.ts'
 import {

@@ -1,7 +1,7 @@
 import { always } from '../backtest/baselines.ts'
-import type { Trading } from '../backtest/forecast.ts'
 import type { Ledger } from '../backtest/ledger.ts'
 import { hitRate, profitPerDecision, sharpeOf } from '../backtest/performance.ts'
+import type { Trading } from '../backtest/signals.ts'
 import { type Simulation, simulate } from '../backtest/simulate.ts'
 import { mean } from '../base/moments.ts'
 import { gather, type Rows, range } from '../base/rows.ts'

@@ -1,5 +1,5 @@
-import type { Trading } from '../backtest/forecast.ts'
 import type { Backtest } from '../backtest/schema.ts'
+import type { Trading } from '../backtest/signals.ts'
 import { labelledOf } from '../backtest/traded-rows.ts'
 import type { Rows } from '../base/rows.ts'
 import type { Target } from '../data/dataset.ts'
@@ -8,8 +8,8 @@ import type { Metric, Scoring } from '../evaluate/metrics/metric.ts'
 import { objectiveMetric } from '../evaluate/metrics/registry.ts'
 import { type Predicted, poolRepeats } from '../evaluate/splits/pool.ts'
 import type { Matrix } from '../features/matrix.ts'
+import { cautionsOf, featureCautions } from './cautions.ts'
 import { compare, type Standing, type Uncertainty } from './comparison.ts'
-import { giveaways } from './giveaways.ts'
 import { linesOf } from './lines.ts'
 import { predictionContest } from './prediction-contest.ts'
 import { type StrategyReport, strategyReport, type TrialRecord } from './strategy.ts'
@@ -19,7 +19,6 @@ import { tradingContest } from './trading-contest.ts'
 const SIGNIFICANCE = 0.05
 const FEWEST_ROWS = 30
 const FEWEST_OF_A_CLASS = 5
-const MOST_FEATURES_NAMED = 3
 
 export interface Evidence {
   /** With the winner's own decision threshold and backtest settings. */
@@ -78,7 +77,10 @@ export function verdictOf(evidence: Evidence): Verdict {
     looks,
     trials: trials.length,
     ...(scoring.backtest && strategyReport(scoring as Trading, repeats, trials)),
-    cautions: cautionsOf(evidence),
+    cautions: [
+      ...cautionsOf(scoring.dataset, plan),
+      ...featureCautions(scoring.dataset, plan, winner.features),
+    ],
   }
   return { ...findings, lines: linesOf(findings) }
 }
@@ -130,22 +132,4 @@ function shortageIn({ classes, values }: Target, rows: Rows): string | undefined
   for (const row of rows) sizes[values[row]]++
   if (rows.length - Math.max(...sizes) >= FEWEST_OF_A_CLASS) return undefined
   return `the holdout has fewer than ${FEWEST_OF_A_CLASS} rows outside its largest class`
-}
-
-function cautionsOf({ scoring: { dataset }, plan, winner }: Evidence): string[] {
-  const cautions = [...dataset.cautions]
-  if (plan.leaky) {
-    cautions.unshift(
-      'The folds are shuffled on a time series, so models train on the neighbours and the future of their test rows. Remove validation.shuffle for scores that can be believed.',
-    )
-  }
-  const suspects = giveaways(dataset.target, winner.features, plan.holdout?.train ?? plan.rows)
-  for (const name of suspects.slice(0, MOST_FEATURES_NAMED)) {
-    cautions.push(
-      `The feature "${name}" all but equals the target. Check that it is known before the target is.`,
-    )
-  }
-  const unnamed = suspects.length - MOST_FEATURES_NAMED
-  if (unnamed > 0) cautions.push(`The same holds for ${unnamed} more of the features.`)
-  return cautions
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { tableToCsv } from '../../data/write-csv.ts'
-import { features } from '../../sweep/check.ts'
+import { features } from '../../sweep/features.ts'
 import { formatOption, setOption } from '../options.ts'
 import { printCsv } from '../terminal/output.ts'
 

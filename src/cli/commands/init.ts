@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { DEFAULT_TEMPLATE, templates } from '../../experiment/init.ts'
+import { DEFAULT_TEMPLATE, templates } from '../../experiment/examples.ts'
 import { init } from '../../sweep/init.ts'
 import { setOption } from '../options.ts'
 import { print, printNotice } from '../terminal/output.ts'

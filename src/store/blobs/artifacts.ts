@@ -89,6 +89,19 @@ export async function getArtifact(
   return bytes && { trial, name, mediaType: row.mediaType, bytes }
 }
 
+export async function getArtifacts(
+  store: Store,
+  sweepId: number,
+  trial: number,
+): Promise<Artifact[]> {
+  const entries = await listArtifacts(store, sweepId, trial)
+  const found = await Promise.all(
+    entries.map(({ name }) => getArtifact(store, sweepId, trial, name)),
+  )
+  // A run may remove them meanwhile.
+  return found.filter((artifact) => artifact !== undefined)
+}
+
 /** Keeps the sweep and its lease as they are until the transaction ends, and gives its id. */
 async function holdSweep(query: Query, writer: ArtifactWriter): Promise<number> {
   const [id, number] = typeof writer === 'number' ? [writer] : [writer.sweepId, writer.number]

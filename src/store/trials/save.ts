@@ -5,6 +5,7 @@ import type { Store } from '../store.ts'
 import type { Lease } from '../sweeps/lease.ts'
 import type { SweepState } from '../sweeps/sweep.ts'
 import { jsonOrNull, storable } from '../text.ts'
+import { tierOf } from './trial.ts'
 
 export interface TrialBatch {
   /** Trials are numbered from 0, without gaps. */
@@ -84,7 +85,7 @@ export async function saveTrials(
     proposals.map(({ reference }) => jsonOrNull(reference)),
     [...firsts.keys()],
     ended.map(({ state }) => state),
-    ended.map(tier),
+    ended.map(tierOf),
     ended.map(({ values }) => (Number.isFinite(values[0]) ? values[0] : null)),
     ended.map(({ values }) => JSON.stringify(values)),
     ended.map(({ metrics }) => JSON.stringify(metrics)),
@@ -95,10 +96,4 @@ export async function saveTrials(
   ])
   if (!sweep) throw new LeaseLostError()
   return sweep.state === 'cancelled' ? 'cancelled' : 'held'
-}
-
-/** The leaderboard's first key: a trial of a lower tier ranks above any of a higher one. */
-function tier({ state, violation }: TrialResult): number {
-  if (state === 'complete') return violation === 0 ? 0 : 1
-  return state === 'pruned' ? 2 : 3
 }

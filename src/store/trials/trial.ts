@@ -33,9 +33,16 @@ export interface EndedRow {
   readonly folds?: string
 }
 
+type Standing = Pick<TrialResult, 'state'> & { readonly violation?: number }
+
+/** The leaderboard's first key: a trial of a lower tier ranks above any of a higher one. */
+export function tierOf({ state, violation }: Standing): number {
+  return { complete: violation ? 1 : 0, pruned: 2, failed: 3 }[state]
+}
+
 /** Whether a trial is complete and keeps the constraints. */
-export function canWin({ state, violation }: Pick<TrialResult, 'state' | 'violation'>): boolean {
-  return state === 'complete' && violation === 0
+export function canWin(trial: Standing): boolean {
+  return tierOf(trial) === 0
 }
 
 export function toEndedTrial({ sweepId, number, params, outcome, folds }: EndedRow): EndedTrial {

@@ -11,10 +11,6 @@ export function count(value: number): string {
   return value.toLocaleString('en')
 }
 
-export function counted(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
-}
-
 export function signed(value: number): string {
   return `${value > 0 ? '+' : ''}${figure(value, 3)}`
 }

@@ -1,5 +1,6 @@
 import { paramsText } from '../../base/figures.ts'
 import { type Direction, lossOf, type Value } from '../../search/space.ts'
+import { tierOf } from '../../store/trials/trial.ts'
 import type { RankedTrial } from '../../sweep/ranking.ts'
 import type {
   Answer,
@@ -63,8 +64,6 @@ function pageOf(
 
 /** As in the store: trials that can win come first, and those without the field last. */
 function orderBy(name: string, direction: Direction): (a: RankedTrial, b: RankedTrial) => number {
-  const tierOf = ({ state, violation }: RankedTrial): number =>
-    ({ complete: violation ? 1 : 0, pruned: 2, failed: 3 })[state]
   const keyOf = ({ number, metrics, params }: RankedTrial): Value | undefined =>
     name === 'number' ? number : (own(metrics, name) ?? own(params, name))
   return (a, b) => {

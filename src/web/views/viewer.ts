@@ -4,16 +4,15 @@ import { range } from '../../base/rows.ts'
 import type { Artifact } from '../../evaluate/problem.ts'
 import type { TrialProgress } from '../../queue/queue.ts'
 import { Threads } from '../../queue/threads.ts'
-import { getArtifact, listArtifacts } from '../../store/blobs/artifacts.ts'
+import { getArtifact, getArtifacts, listArtifacts } from '../../store/blobs/artifacts.ts'
 import { countTrials } from '../../store/leaderboard/leaderboard.ts'
 import type { Store } from '../../store/store.ts'
 import { findSweep, listSweeps } from '../../store/sweeps/read.ts'
 import type { Sweep } from '../../store/sweeps/sweep.ts'
 import { readProgress } from '../../store/trials/progress.ts'
-import { predictorOf } from '../../sweep/chosen-trial.ts'
+import { artifactsOf, predictorOf } from '../../sweep/chosen-trial.ts'
 import { boundedForecast } from '../../sweep/forecast.ts'
 import { rankTrials } from '../../sweep/ranking.ts'
-import { artifactsOf } from '../../sweep/reopen.ts'
 import { workerEntries } from '../../sweep/status.ts'
 import { entryOf } from '../../sweep/summary.ts'
 import { storedTrial, trialDetails } from '../../sweep/trial-details.ts'
@@ -97,16 +96,10 @@ export class Viewer {
     const { experiment } = sweep
     const key = keyOf(sweep, query.trial)
     if (stored.length > 0) {
-      // Read by name, since `artifactsOf` would compute whatever a run has removed meanwhile.
-      return once(this.#diagnostics, `${key} ${JSON.stringify(stored)}`, async () => {
-        const found = await Promise.all(
-          stored.map(({ name }) => getArtifact(this.store, sweep.id, query.trial, name)),
-        )
-        return diagnosticsOf(
-          found.filter((artifact) => artifact !== undefined),
-          experiment,
-        )
-      })
+      // Not `artifactsOf`, which would compute whatever a run has removed meanwhile.
+      return once(this.#diagnostics, `${key} ${JSON.stringify(stored)}`, async () =>
+        diagnosticsOf(await getArtifacts(this.store, sweep.id, query.trial), experiment),
+      )
     }
     const artifacts = await (compute
       ? once(this.#recomputed, key, load)

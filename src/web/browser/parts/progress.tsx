@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
+import { counted } from '../../../data/names.ts'
 import { countEnded } from '../../../store/sweeps/sweep.ts'
 import type { SweepEntry } from '../../../sweep/summary.ts'
-import { count, counted } from '../format.ts'
+import { count } from '../format.ts'
 
 export function Progress({ sweep }: { sweep: SweepEntry }): VNode {
   const { trials, wanted } = sweep

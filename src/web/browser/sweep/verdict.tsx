@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { figure, paramsText } from '../../../base/figures.ts'
+import { counted } from '../../../data/names.ts'
 import { countEnded } from '../../../store/sweeps/sweep.ts'
 import type { SweepView } from '../../api.ts'
 import { trialHref } from '../address.ts'
 import { Interval } from '../charts/interval.tsx'
-import { counted } from '../format.ts'
 import { toneOf } from '../parts/badge.tsx'
 import { headlineMetrics, Scores } from '../parts/scores.tsx'
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
+import { counted } from '../../../data/names.ts'
 import type { OfTrial } from '../../api.ts'
 import type { ArtifactFile } from '../../diagnostics.ts'
-import { count, counted } from '../format.ts'
+import { count } from '../format.ts'
 import { Section } from '../parts/layout.tsx'
 import { useSource } from '../source.ts'
 

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { counted } from '../../../data/names.ts'
 import type { Diagnostics, Evaluation, Fit } from '../../diagnostics.ts'
 import { type Address, changeQuery } from '../address.ts'
 import { Autocorrelation } from '../charts/autocorrelation.tsx'
@@ -7,7 +8,6 @@ import { Lines } from '../charts/lines.tsx'
 import { PredictedAgainstActual } from '../charts/predicted-against-actual.tsx'
 import { Residuals } from '../charts/residuals.tsx'
 import { Roc } from '../charts/roc.tsx'
-import { counted } from '../format.ts'
 import { Choice, chosen } from '../parts/choice.tsx'
 import { Section } from '../parts/layout.tsx'
 

@@ -14,7 +14,7 @@ export interface Trading extends Scoring {
 }
 
 /** What a strategy makes of each row. */
-export interface Forecast {
+export interface Signals {
   /** 1 to buy, -1 to sell, 0 to stay out. */
   readonly side: Int8Array
   /** Larger where a rise is more likely. A portfolio of quantiles ranks by it. */
@@ -26,12 +26,12 @@ export function outputOf({ outputs }: Target, column = ''): number {
   return outputs.findIndex((output) => sameName(output, column))
 }
 
-export function forecastOf(
+export function signalsOf(
   trading: Trading,
   market: Market,
   rows: Rows,
   predictions: Float64Array,
-): Forecast {
+): Signals {
   const { dataset, backtest } = trading
   if (dataset.target.task === 'classification') return fromProbabilities(trading, predictions)
   const output = Math.max(0, outputOf(dataset.target, backtest.price ?? backtest.bid))
@@ -52,7 +52,7 @@ export function fromMoves(
   bidMoves: Float64Array,
   askMoves: Float64Array,
   margin: number,
-): Forecast {
+): Signals {
   const side = new Int8Array(rows.length)
   for (let at = 0; at < rows.length; at++) {
     const middle = price[bar[rows[at]]]
@@ -64,7 +64,7 @@ export function fromMoves(
   return { side, strength: bidMoves }
 }
 
-function fromProbabilities(trading: Trading, predictions: Float64Array): Forecast {
+function fromProbabilities(trading: Trading, predictions: Float64Array): Signals {
   const { classes } = trading.dataset.target
   const threshold = trading.decision?.threshold ?? 0.5
   const confidence = trading.backtest.confidence ?? 0

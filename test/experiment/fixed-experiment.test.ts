@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { fixedExperiment } from '../../src/experiment/fix.ts'
+import { fixedExperiment } from '../../src/experiment/fixed-experiment.ts'
 import { parseExperiment } from '../../src/experiment/load.ts'
 import { project } from '../project.ts'
 

@@ -26,7 +26,7 @@ export function templates(): string[] {
 }
 
 /** Copies an example and the files that it names into `folder`, and gives its path. */
-export function writeTemplate(template: string, folder: string): string {
+export function writeExample(template: string, folder: string): string {
   if (!templates().includes(template)) {
     throw new InputError(`there is no template "${template}"${suggest(template, templates())}`)
   }
