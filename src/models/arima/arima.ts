@@ -3,9 +3,9 @@ import { range } from '../../base/rows.ts'
 import { dot } from '../../base/vectors.ts'
 import { explainLinear, type LinearState, linearScores } from '../linear/linear-state.ts'
 import { defineModel, type Query, type Training } from '../model.ts'
-import { replay } from '../replay.ts'
+import { pastOf, presentLevels, replay } from '../replay.ts'
 import { estimate } from './estimate.ts'
-import { forecaster } from './forecaster.ts'
+import { forecaster, type Recursion } from './forecaster.ts'
 import { KalmanFilter, type Process } from './kalman-filter.ts'
 import { observationsOf } from './observations.ts'
 import { hasConstant, trendSchema } from './trend.ts'
@@ -69,9 +69,10 @@ function predict({ process, centre, regression }: ArimaState, query: Query): Flo
   const rows = range(0, (query.rows.at(-1) ?? -1) + 1)
   const explained = regression && linearScores(regression, { features: query.features, rows })
   const offset = (row: number): number => centre + (explained ? explained[row] : 0)
+  const levels = process.d > 0 ? presentLevels(pastOf(query).target) : undefined
   return replay(query, () => {
     const filter = new KalmanFilter(process)
-    return forecaster({
+    const recursion: Recursion = {
       state: filter.state,
       observe(labels, row, gap) {
         if (gap > 0) filter.skip(gap)
@@ -81,6 +82,7 @@ function predict({ process, centre, regression }: ArimaState, query: Query): Flo
       expect(state, row, into) {
         into[0] = filter.expected(state) + offset(row)
       },
-    })
+    }
+    return forecaster(recursion, levels)
   })
 }

@@ -1,3 +1,4 @@
+import { rowOf } from '../../base/vectors.ts'
 import type { Learner } from '../replay.ts'
 
 /** What carries a series forward from one place to the next. */
@@ -11,8 +12,11 @@ export interface Recursion {
   expect(state: Float64Array, row: number, into: Float64Array): void
 }
 
-/** Forecasts each row from the last label known, however many places back that is. */
-export function forecaster(recursion: Recursion): Learner {
+/**
+ * Forecasts each row from the last label known, however many places back that is. Before the first,
+ * it gives the row's own `levels` if there are any: a series that wanders has no mean to expect.
+ */
+export function forecaster(recursion: Recursion, levels?: Float64Array): Learner {
   const ahead = recursion.state.slice()
   let next = Number.NEGATIVE_INFINITY
   /** The place that `ahead` describes, or -1 when a new label has made it stale. */
@@ -26,6 +30,7 @@ export function forecaster(recursion: Recursion): Learner {
       reached = -1
     },
     predict(into, place, row) {
+      if (levels && next < 0) return into.set(rowOf(levels, row, into.length))
       if (reached < 0) {
         ahead.set(recursion.state)
         reached = next < 0 ? place : next

@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { Cholesky } from '../../base/cholesky.ts'
 import { addScaled, assertFinite, dot, rowOf } from '../../base/vectors.ts'
 import { defineModel, type Query, type Training } from '../model.ts'
-import { replay, trainingSeries } from '../replay.ts'
-import { forecaster } from './forecaster.ts'
+import { pastOf, presentLevels, replay, trainingSeries } from '../replay.ts'
+import { forecaster, type Recursion } from './forecaster.ts'
 import { hasConstant, trendSchema } from './trend.ts'
 
 const schema = z.strictObject({
@@ -127,9 +127,10 @@ function predict({ centres, weights, differenced }: VarState, query: Query): Flo
     for (let output = 0; output < outputs; output++) latest[output] = dot(equations[output], state)
     push(state, latest)
   }
+  const levels = differenced ? presentLevels(pastOf(query).target) : undefined
   const predictions = replay(query, () => {
     const state = new Float64Array(width).fill(1, 0, 1)
-    return forecaster({
+    const recursion: Recursion = {
       state,
       observe(labels, _row, gap) {
         const first = gap === Number.POSITIVE_INFINITY
@@ -145,7 +146,8 @@ function predict({ centres, weights, differenced }: VarState, query: Query): Flo
           into[output] = centres[output] + dot(equations[output], ahead)
         }
       },
-    })
+    }
+    return forecaster(recursion, levels)
   })
   assertFinite(predictions, 'the fitted process explodes; set d to 1')
   return predictions

@@ -87,6 +87,17 @@ describe('vector autoregression', () => {
   })
 })
 
+it.each([arima, vectorAutoregression])(
+  '$name starts a new series of levels from its own',
+  (model) => {
+    const past = pastFrom(series.walk)
+    past.chronology.series = [train, test]
+    const start = Float64Array.from(series.walk, (_, row) => row)
+    Object.assign(past.target, { kind: 'level', ahead: { start, end: range(1, start.length + 1) } })
+    expect(forecast(model, { d: 1 }, { ...split, past })[0]).toBe(test[0])
+  },
+)
+
 it('gives the autocorrelations of statsmodels', () => {
   const holed = series.arma.map((value, row) => (gap.includes(row) ? Number.NaN : value))
   expectClose(autocorrelation(series.arma, 40), answers.acf, 1e-12)
