@@ -1,6 +1,6 @@
 import type { Cache } from '../../base/cache.ts'
 import { Cholesky } from '../../base/cholesky.ts'
-import { largestMagnitude, rowOf } from '../../base/vectors.ts'
+import { rowOf } from '../../base/vectors.ts'
 import { type Limits, minimise, type Objective } from '../numeric/minimise.ts'
 import { type Labels, Loss } from './loss.ts'
 import type { WeightedDesign } from './weighted-design.ts'
@@ -70,12 +70,8 @@ function rungOf(classification: Classification, loss: Loss, level: number): Rung
     if (level === 0) return withHessians(design, loss, placeOf(loss, start))
     const before = rungOf(classification, loss, level - 1)
     const objective = new PenalisedLoss(design, loss, { l1: 0, l2: 10 ** -level }, before)
-    if (largestMagnitude(objective.gradient(before.point)) <= RUNG_LIMITS.tol) return before
-    return withHessians(
-      design,
-      loss,
-      objective.visit(minimise(objective, before.point, RUNG_LIMITS)),
-    )
+    const point = minimise(objective, before.point, RUNG_LIMITS)
+    return point === before.point ? before : withHessians(design, loss, objective.visit(point))
   })
 }
 

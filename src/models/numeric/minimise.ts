@@ -35,8 +35,7 @@ export function minimise(objective: Objective, start: Float64Array, limits: Limi
   let gradient = objective.gradient(point)
   for (let iteration = 0; iteration < limits.max_iter; iteration++) {
     const slope = objective.l1 ? steepestSlope(point, gradient, objective.l1) : gradient
-    // A start that was borrowed from a nearby objective takes a step even if it is good enough.
-    if (iteration > 0 && !(largestMagnitude(slope) > limits.tol)) break
+    if (!(largestMagnitude(slope) > limits.tol)) break
     const next = searchLine(objective, point, value, slope, newtonStep(objective, secants, slope))
     if (!next) {
       // Either the secants mislead, or only rounding is left.
