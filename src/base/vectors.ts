@@ -47,8 +47,8 @@ export function roundUp(count: number, multiple: number): number {
 }
 
 /** Fails the trial rather than let it predict NaN. */
-export function assertFinite(values: Iterable<number>, advice: string): void {
-  for (const value of values) {
-    if (!Number.isFinite(value)) throw new Error(`the fit diverged; ${advice}`)
+export function assertFinite(values: ArrayLike<number>, advice: string): void {
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(values[at])) throw new Error(`the fit diverged; ${advice}`)
   }
 }

@@ -15,8 +15,8 @@ export interface Learner {
 type Past = NonNullable<Query['past']>
 
 /**
- * Rows × outputs of predictions. Each series gets a learner of its own, which before each row of the
- * query is shown the labels known by then, and no other. Rows that lack a label are left out.
+ * Rows × outputs of predictions. Each series in turn gets a learner of its own, which before each row
+ * of the query is shown the labels known by then, and no other. Unlabelled rows are left out.
  */
 export function replay(query: Query, createLearner: (series: number) => Learner): Float64Array {
   const past = pastOf(query)
@@ -27,11 +27,11 @@ export function replay(query: Query, createLearner: (series: number) => Learner)
   for (let at = 0; at < query.rows.length; at++) slots[query.rows[at]] = at
   const passed = new Float64Array(outputs)
   chronology.series.forEach((series, index) => {
-    const rows = series.subarray(0, series.findLastIndex((row) => slots[row] >= 0) + 1)
-    if (rows.length === 0) return
+    const [first, end] = askedSpan(series, slots)
+    if (first === end) return
+    const rows = series.subarray(0, end)
     const learner = createLearner(index)
     const arrivals = arrivalOrder(rows, target.known ?? chronology.time)
-    const first = rows.findIndex((row) => slots[row] >= 0)
     let shown = forgotten(past, rows, arrivals, rows[first], learner.memory)
     for (let place = first; place < rows.length; place++) {
       const row = rows[place]
@@ -87,6 +87,15 @@ function isKnown({ target, chronology }: Past, labelled: number, row: number): b
   // Ticks may share a time, and a move that ends on a later one of them is not over yet.
   const over = !target.ahead || target.ahead.end[labelled] <= (bar ? bar[row] : row)
   return over && target.known[labelled] <= time[row]
+}
+
+/** The places from the first row of a series that has a slot to just past the last. */
+function askedSpan(series: Rows, slots: Int32Array): [first: number, end: number] {
+  let first = 0
+  let end = series.length
+  while (first < end && slots[series[first]] < 0) first++
+  while (first < end && slots[series[end - 1]] < 0) end--
+  return [first, end]
 }
 
 /** How many arrivals come before the last `memory` labels that are known at `row`. */

@@ -10,11 +10,12 @@ import { pastFrom } from './numeric-checks.ts'
 import { matrixFrom, trainingOf } from './training.ts'
 
 /** For each row, the labels that its series' learner had been shown, in order. */
-function shownAt(past) {
+function shownAt(past, first = 0, memory = undefined) {
   const shown = []
-  replay({ rows: range(0, past.chronology.time.length), past }, () => {
+  replay({ rows: range(first, past.chronology.time.length), past }, () => {
     const labels = []
     return {
+      memory,
       learn: ([label]) => labels.push(label),
       predict(_into, _place, row) {
         shown[row] = labels.join('')
@@ -27,6 +28,11 @@ function shownAt(past) {
 it('shows a label from the time it is known, to its own series, unless it is missing', () => {
   const past = pastFrom([1, 2, Number.NaN, 4, 5, 6, 7, 8], 2, 2)
   expect(shownAt(past)).toEqual(['', '', '', '', '1', '2', '1', '24'])
+})
+
+it('starts a learner with only as many labels as it can remember', () => {
+  const past = pastFrom([1, 2, 3, Number.NaN, 5, 6, 7])
+  expect(shownAt(past, 5, 2).slice(5)).toEqual(['35', '356'])
 })
 
 it('never shows a row its own label', () => {

@@ -13,10 +13,7 @@ import {
 } from '../model.ts'
 import { type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { pastOf, presentLevels, replay, trainingSeries } from '../replay.ts'
-import { ageCurve } from './ages.ts'
-import { inputsOf, windowGains } from './inputs.ts'
 import { SlidingRegression } from './sliding-regression.ts'
-import { SlidingWindow } from './sliding-window.ts'
 import { uniquenessOf } from './uniqueness.ts'
 
 const schema = z.strictObject({
@@ -64,62 +61,62 @@ export const onlineSgd = defineModel<Params, OnlineState>({
 
 /** One pass over the training rows, series after series, gives the weights to start from. */
 function fit(training: Training, params: Params): OnlineState {
-  const { features, target, weights, random } = training
+  const { target, weights, random } = training
   const outputs = target.outputs.length
   const scaling = scalingOf(training)
   const levels = presentLevels(target)
-  const parts = trainingSeries(training.chronology, training.rows).map(({ rows }) =>
-    weights ? rows.filter((row) => weights[row] > 0) : rows,
+  const series = training.cache.get(`${training.key}/series`, () =>
+    trainingSeries(training.chronology, training.rows),
   )
+  const parts = series.map(({ rows }) => (weights ? rows.filter((row) => weights[row] > 0) : rows))
   const shares = uniquenessOf(target, training.chronology as Chronology)
-  const gains = windowGains(features, parts, scaling, params.window)
-  const inputs = inputsOf(training, scaling, gains)
-  const descent = { ...params, ages: ageCurve(params.decay) }
   const meanWeight = weights ? meanOf(weights, training.rows) : 1
-  const coefficients = new Float64Array(outputs * features.names.length)
-  const labels = new Float64Array(outputs)
+  const shape = { scaling, outputs, areMoves: areMoves(target) }
+  const regression = new SlidingRegression(training, shape, params)
+  const gains = regression.measureGains(parts)
+  regression.gains = gains
+  const labels = regression.passed
   for (const rows of parts) {
-    const capacity = Math.min(params.window, rows.length)
-    const window = new SlidingWindow(inputs, capacity, outputs, areMoves(target))
-    const regression = new SlidingRegression(window, coefficients, descent, random)
+    regression.startSeries(rows.length, random.uint32())
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at]
       for (let output = 0; output < outputs; output++) {
         labels[output] = target.values[row * outputs + output]
       }
       addLevels(labels, -1, levels, row)
-      window.add(row, labels, shares[row] * (weights ? weights[row] / meanWeight : 1))
-      regression.descend()
+      regression.learn(row, shares[row] * (weights ? weights[row] / meanWeight : 1), params.samples)
     }
   }
+  const { coefficients } = regression
   assertFinite(coefficients, ADVICE)
   return { params, seed: random.uint32(), scaling, gains, coefficients }
 }
 
 function predict(state: OnlineState, query: Query): Float64Array {
-  const { params } = state
+  const { params, scaling } = state
   const { target, chronology } = pastOf(query)
   const levels = presentLevels(target)
-  const inputs = inputsOf(query, state.scaling, state.gains)
-  const descent = { ...params, ages: ageCurve(params.decay) }
   const shares = uniquenessOf(target, chronology)
+  const shape = { scaling, outputs: target.outputs.length, areMoves: areMoves(target) }
+  const regression = new SlidingRegression(query, shape, params)
+  regression.gains = state.gains
+  const { passed } = regression
   const predictions = replay(query, (series) => {
-    const capacity = Math.min(params.window, chronology.series[series].length)
-    const window = new SlidingWindow(inputs, capacity, target.outputs.length, areMoves(target))
-    const random = new Random(state.seed, series)
-    const regression = new SlidingRegression(window, state.coefficients.slice(), descent, random)
+    const seed = new Random(state.seed, series).uint32()
+    regression.coefficients = state.coefficients
     // Labels from before the first prediction only fill the window: the fit has seen their like.
-    let started = false
+    let samples = 0
     return {
-      memory: capacity,
+      memory: regression.startSeries(chronology.series[series].length, seed),
       learn(labels, _place, row) {
-        addLevels(labels, -1, levels, row)
-        window.add(row, labels, shares[row])
-        if (started) regression.descend()
+        for (let at = 0; at < labels.length; at++) passed[at] = labels[at]
+        addLevels(passed, -1, levels, row)
+        regression.learn(row, shares[row], samples)
       },
       predict(into, _place, row) {
-        started = true
-        regression.predict(row, into)
+        samples = params.samples
+        regression.predict(row)
+        for (let at = 0; at < into.length; at++) into[at] = passed[at]
         addLevels(into, 1, levels, row)
       },
     }

@@ -1,96 +1,171 @@
-import type { Random } from '../../base/random.ts'
-import { type AgeCurve, ageAt } from './ages.ts'
-import type { SlidingWindow } from './sliding-window.ts'
+import { type Rows, range } from '../../base/rows.ts'
+import { roundUp } from '../../base/vectors.ts'
+import type { Query } from '../model.ts'
+import { rowEntries } from '../numeric/row-inputs.ts'
+import { type DenseColumn, denseColumns, type Scaling } from '../numeric/standardise.ts'
+import { Kernel } from '../wasm.ts'
 
 export interface Descent {
+  readonly window: number
   readonly learning_rate: number
-  readonly samples: number
+  readonly decay: number
   readonly alpha: number
-  readonly ages: AgeCurve
 }
 
+export interface Shape {
+  readonly scaling: Scaling
+  readonly outputs: number
+  /** Whether the labels lie around 0. */
+  readonly areMoves: boolean
+}
+
+/** kernels/online/ gives the arguments. */
+type OnlineKernel = Record<
+  | 'setColumns'
+  | 'setRing'
+  | 'setEntries'
+  | 'setModel'
+  | 'setDescent'
+  | 'reseed'
+  | 'learn'
+  | 'predict'
+  | 'measure',
+  (...values: number[]) => void
+>
+
+const DOUBLE = 8
+
+let shared: Kernel<OnlineKernel> | undefined
+
 /**
- * A linear model of how labels deviate from a window's centres, given how the features do. These
- * are its intercept, and they follow a price wherever it wanders.
+ * A linear model that learns from a sliding window, on the rows of the data set up to the last one
+ * given. It owns the kernel's memory until the next one is made.
  */
 export class SlidingRegression {
-  readonly #width: number
-  /** Of the row that was scored last: its dense deviations, and the sum of all its squares. */
-  readonly #deviations: Float64Array
-  #square = 0
+  /** One for each output: the labels for `learn`, and the results of `predict`. */
+  readonly passed: Float64Array
+  readonly #run: OnlineKernel
+  readonly #shape: Shape
+  readonly #dense: readonly DenseColumn[]
+  /** Each feature's place in a row of `#coefficients`. */
+  readonly #slots: Int32Array
+  readonly #stride: number
+  readonly #coefficients: Float64Array
+  readonly #scales: Float64Array
+  readonly #squares: Float64Array
+  readonly #capacity: number
+  readonly #recordBytes: number
+  /** Addresses in the kernel's memory. */
+  readonly #ring: number
+  readonly #spare: number
 
-  /** It changes `coefficients`, outputs × features, in place. */
-  constructor(
-    private readonly window: SlidingWindow,
-    private readonly coefficients: Float64Array,
-    private readonly descent: Descent,
-    private readonly random: Random,
-  ) {
-    this.#width = coefficients.length / window.outputs
-    this.#deviations = new Float64Array(window.sums.length)
+  constructor({ features, rows }: Query, shape: Shape, descent: Descent) {
+    shared ??= new Kernel('online')
+    const kernel = shared
+    const { run } = kernel
+    const { outputs } = shape
+    const length = (rows.at(-1) ?? -1) + 1
+    const dense = denseColumns(features)
+    const padded = roundUp(dense.length, 2)
+    this.#run = run
+    this.#shape = shape
+    this.#dense = dense
+    this.#stride = padded + features.names.length
+    this.#slots = range(padded, this.#stride)
+    this.#capacity = Math.min(descent.window, length)
+    this.#recordBytes = (2 + padded + roundUp(outputs, 2)) * DOUBLE
+
+    kernel.reset()
+    const entries =
+      dense.length < features.names.length &&
+      rowEntries(features, range(0, length), shape.scaling.gain)
+    const parts = entries && [entries.starts, entries.features, entries.values]
+    run.setEntries(...(parts ? parts.map((part) => kernel.copyIn(part)) : [0, 0, 0]))
+    this.#ring = kernel.allocate((this.#capacity + 1) * this.#recordBytes)
+    this.#spare = kernel.allocate(this.#recordBytes)
+    // Columns that begin their cache lines in step are waited for together.
+    const stride = roundUp(length, 16)
+    const columns = kernel.allocate(padded * stride * 4)
+    const sizes = [2 * padded, padded, outputs * this.#stride, outputs]
+    ;[this.#scales, this.#squares, this.#coefficients, this.passed] = sizes
+      .map((size) => kernel.allocate(size * DOUBLE))
+      .map((address, at) => new Float64Array(kernel.buffer, address, sizes[at]).fill(0))
+    dense.forEach(({ feature, values }, slot) => {
+      new Float32Array(kernel.buffer, columns).set(values.subarray(0, length), slot * stride)
+      this.#slots[feature] = slot
+    })
+    run.setColumns(columns, stride, padded / 2, this.#scales.byteOffset)
+    run.setModel(
+      this.#coefficients.byteOffset,
+      this.#stride,
+      this.passed.byteOffset,
+      Number(shape.areMoves),
+    )
+    run.setDescent(descent.learning_rate, descent.alpha, descent.decay)
   }
 
-  predict(row: number, into: Float64Array): void {
-    const slot = this.window.visit(row)
-    for (let output = 0; output < into.length; output++) {
-      into[output] = this.window.labelCentre(output) + this.#score(slot, output)
-    }
+  /** Outputs × features. */
+  get coefficients(): Float64Array {
+    return new Float64Array(this.#shape.outputs * this.#slots.length).map(
+      (_, at) => this.#coefficients[this.#placeOf(at)],
+    )
   }
 
-  /** Takes a step on each of a few rows of the window, whose chances fall exponentially with age. */
-  descend(): void {
-    const { window, descent } = this
-    for (let sample = 0; sample < descent.samples; sample++) {
-      const slot = window.slotOf((ageAt(descent.ages, this.random.float()) * window.size) | 0)
-      for (let output = 0; output < window.outputs; output++) this.#step(slot, output)
-    }
+  set coefficients(values: Float64Array) {
+    for (let at = 0; at < values.length; at++) this.#coefficients[this.#placeOf(at)] = values[at]
   }
 
-  /** The gradient is taken where the step ends, not where it starts, so no rate can overshoot. */
-  #step(slot: number, output: number): void {
-    const { window, coefficients, descent } = this
-    const { denseFeatures, entries } = window.inputs
-    const deviations = this.#deviations
-    const rate = descent.learning_rate * window.weights[slot]
-    const kept = 1 / (1 + rate * descent.alpha)
-    const label = window.labels[slot * window.outputs + output] - window.labelCentre(output)
-    const error = label - kept * this.#score(slot, output)
-    const length = (rate * error) / (1 + rate * kept * this.#square)
-    const first = output * this.#width
-    for (let column = 0; column < deviations.length; column++) {
-      const at = first + denseFeatures[column]
-      coefficients[at] = (coefficients[at] + length * deviations[column]) * kept
-    }
-    if (entries.values.length === 0) return
-    const row = window.rows[slot]
-    for (let entry = entries.starts[row]; entry < entries.starts[row + 1]; entry++) {
-      const at = first + entries.features[entry]
-      coefficients[at] = (coefficients[at] + length * entries.values[entry]) * kept
-    }
+  /** What each dense feature is multiplied by, once its mean is taken off. */
+  set gains(gains: Float64Array) {
+    this.#dense.forEach(({ feature }, slot) => {
+      const place = 2 * slot - (slot % 2)
+      this.#scales[place] = this.#shape.scaling.mean[feature]
+      this.#scales[place + 2] = gains[feature]
+    })
   }
 
-  #score(slot: number, output: number): number {
-    const { coefficients } = this
-    const { dense, sums, share, rows, inputs } = this.window
-    const { denseFeatures, entries } = inputs
-    const deviations = this.#deviations
-    const first = output * this.#width
-    let score = 0
-    let square = 0
-    for (let column = 0, at = slot * sums.length; column < sums.length; column++, at++) {
-      const deviation = dense[at] - sums[column] * share
-      deviations[column] = deviation
-      score += coefficients[first + denseFeatures[column]] * deviation
-      square += deviation * deviation
+  /** Empties the window, for a series of so many rows. Returns how many it will hold. */
+  startSeries(rows: number, seed: number): number {
+    const capacity = Math.min(this.#capacity, rows)
+    this.#run.setRing(this.#ring, capacity, this.#recordBytes, this.#shape.outputs)
+    this.#run.reseed(seed)
+    return capacity
+  }
+
+  /** Adds a row to the window, and takes steps on `samples` rows drawn from it. */
+  learn(row: number, weight: number, samples: number): void {
+    this.#run.learn(row, weight, samples)
+  }
+
+  predict(row: number): void {
+    this.#run.predict(row, this.#spare)
+  }
+
+  /**
+   * For each dense feature, one over its typical distance from the window's mean, and 1 for the
+   * others. Over one window a price moves far less than over all the rows, and a return as much.
+   */
+  measureGains(series: readonly Rows[]): Float64Array {
+    const { gain } = this.#shape.scaling
+    const squares = this.#squares.fill(0)
+    const address = squares.byteOffset
+    this.gains = gain
+    let count = 0
+    for (const rows of series) {
+      this.startSeries(rows.length, 0)
+      for (let at = 0; at < rows.length; at++) this.#run.measure(rows[at], address)
+      count += rows.length
     }
-    if (entries.values.length > 0) {
-      const { starts, features, values } = entries
-      for (let entry = starts[rows[slot]]; entry < starts[rows[slot] + 1]; entry++) {
-        score += coefficients[first + features[entry]] * values[entry]
-        square += values[entry] * values[entry]
-      }
-    }
-    this.#square = square
-    return score
+    const gains = new Float64Array(gain.length).fill(1)
+    this.#dense.forEach(({ feature }, slot) => {
+      const varies = squares[slot] > Number.EPSILON * count
+      gains[feature] = varies ? gain[feature] * Math.sqrt(count / squares[slot]) : 0
+    })
+    return gains
+  }
+
+  #placeOf(at: number): number {
+    const width = this.#slots.length
+    return Math.floor(at / width) * this.#stride + this.#slots[at % width]
   }
 }
