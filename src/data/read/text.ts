@@ -1,13 +1,14 @@
 import { createReadStream } from 'node:fs'
-import { pipeline } from 'node:stream'
+import { pipeline, type Readable } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { InputError, type KeyPath } from '../../base/input-error.ts'
 import { printable } from '../../base/printable.ts'
 import { type FileFacts, inspectFile } from './file.ts'
-import { Reading } from './reading.ts'
+import { quote, Reading } from './reading.ts'
 
 export const PIECE_BYTES = 2 ** 20
 const UNDECODED = '\ufffd'
+const QUOTED_AROUND = 25
 
 /** How sure the decoder is of valid UTF-8, and a sureness that no guess reaches. */
 const UTF8_CONFIDENCE = 0.99
@@ -32,22 +33,22 @@ export async function readText(path: string, key?: KeyPath): Promise<string> {
 export async function* textPieces(reading: Reading, file: FileFacts): AsyncGenerator<string> {
   const { default: Decoder } = await import('autodetect-decoder-stream')
   const { encoding } = reading.options
-  const isGzip = file.magic.startsWith('\x1f\x8b')
   // The decoder judges by the first piece, and also takes its default for one that is all ASCII.
   // Where more follows, that default must be UTF-8.
-  const isOnePiece = !isGzip && file.size <= PIECE_BYTES
+  const isOnePiece = !isGzip(file) && file.size <= PIECE_BYTES
   const decoder = new Decoder({
-    consumeSize: PIECE_BYTES,
+    // Were it still waiting for more at the end, it would drop a last letter that is cut off.
+    consumeSize: 1,
     ...(isOnePiece && { defaultEncoding: 'windows-1252', minConfidence: UTF8_CONFIDENCE }),
     ...(encoding && { defaultEncoding: encoding, minConfidence: UNREACHABLE_CONFIDENCE }),
   })
-  const bytes = createReadStream(reading.path, { highWaterMark: PIECE_BYTES })
-  const unpacking = isGzip ? [createGunzip({ chunkSize: PIECE_BYTES })] : []
   // A failure anywhere in the pipeline comes out of the decoder.
-  pipeline([bytes, ...unpacking, decoder], () => {})
+  pipeline(bytesOf(reading, file), decoder, () => {})
 
   const remedy = `set ${reading.key('encoding')}, such as to utf-8 or windows-1252`
   let length = 0
+  let isSound = false
+  let previous = ''
   try {
     for await (const piece of decoder as AsyncIterable<string>) {
       length += piece.length
@@ -60,11 +61,17 @@ export async function* textPieces(reading: Reading, file: FileFacts): AsyncGener
           'encoding',
         )
       }
-      if (piece.includes(UNDECODED)) {
-        reading.notes.add(`some letters are not ${used} and show as ${UNDECODED}; ${remedy}`)
-      } else if (!encoding && !/^utf/i.test(used) && /\P{ASCII}/u.test(piece)) {
+      if (!isSound && piece.includes(UNDECODED)) {
+        isSound = await isSoundUnicode(bytesOf(reading, file), used)
+        if (!isSound) {
+          const fault = `has a letter that is not ${printable(used)} in ${quote(aroundUndecoded(previous + piece))}`
+          throw reading.error(`${fault}; correct it, or ${remedy}`, 'encoding')
+        }
+      }
+      if (!encoding && !/^utf/i.test(used) && /\P{ASCII}/u.test(piece)) {
         reading.notes.add(`read as ${used}; if letters look wrong, ${remedy}`)
       }
+      previous = piece
       yield piece
     }
   } catch (error) {
@@ -74,4 +81,33 @@ export async function* textPieces(reading: Reading, file: FileFacts): AsyncGener
       ? reading.error(`cannot be read as ${printable(`${decoder._detectedEncoding}`)}; ${remedy}`)
       : reading.error(`cannot be read to its end (${message}); fetch or save it again`)
   }
+}
+
+function isGzip({ magic }: FileFacts): boolean {
+  return magic.startsWith('\x1f\x8b')
+}
+
+function bytesOf({ path }: Reading, file: FileFacts): Readable {
+  const bytes = createReadStream(path, { highWaterMark: PIECE_BYTES })
+  return isGzip(file) ? pipeline(bytes, createGunzip({ chunkSize: PIECE_BYTES }), () => {}) : bytes
+}
+
+/** Scraped text may hold the very sign that the decoder puts for a byte that it cannot read. */
+async function isSoundUnicode(bytes: Readable, encoding: string): Promise<boolean> {
+  try {
+    const strict = new TextDecoder(encoding, { fatal: true })
+    for await (const piece of bytes) strict.decode(piece, { stream: true })
+    strict.decode()
+    return strict.encoding.startsWith('utf')
+  } catch {
+    return false
+  } finally {
+    bytes.destroy()
+  }
+}
+
+function aroundUndecoded(text: string): string {
+  const at = text.indexOf(UNDECODED)
+  const lines = text.slice(Math.max(0, at - QUOTED_AROUND), at + QUOTED_AROUND).split(/[\r\n]/)
+  return lines.find((line) => line.includes(UNDECODED)) as string
 }

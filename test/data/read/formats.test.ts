@@ -115,6 +115,19 @@ test('a code page that can only be guessed is an error, which the encoding settl
   })
 })
 
+test('refuses a byte that it cannot decode, wherever it is', async () => {
+  const late = Buffer.from(`n,city\n${'1,Paris\n'.repeat(140_000)}2,Zürich\n`, 'latin1')
+  await expect(read(late)).rejects.toThrow(/not utf8 in "2,Z\ufffdrich".*set `encoding`/)
+  const cutOff = Buffer.from('n,drink\n1,café').subarray(0, -1)
+  await expect(read(cutOff, { encoding: 'utf-8' })).rejects.toThrow(/not utf-8 in "1,caf\ufffd"/)
+  const unassigned = Buffer.from('n,x\n1,a\x81\n', 'latin1')
+  await expect(read(unassigned, { encoding: 'windows-1252' })).rejects.toThrow(/not windows-1252/)
+})
+
+test('keeps a replacement character that the file itself holds', async () => {
+  expect((await read('n,x\n1,caf\ufffd\n')).columns.x).toEqual(['caf\ufffd'])
+})
+
 test('follows a stated encoding', async () => {
   const bytes = Buffer.from('Variação,Preço\n1,\x802\n', 'latin1')
   expect((await read(bytes, { encoding: 'windows-1252' })).columns).toEqual({
