@@ -15,7 +15,7 @@ export interface Derived {
 }
 
 /** The derived columns, each after those that it reads. */
-export function derivedOf({ derive = {} }: DataSpec): Derived[] {
+export function derivedOf({ derive = {} }: Pick<DataSpec, 'derive'>): Derived[] {
   const all = Object.entries(derive).map(([name, text]) => ({
     name,
     formula: parseFormula(String(text), ['data', 'derive', name]),

@@ -3,9 +3,12 @@ import { basename, dirname, resolve } from 'node:path'
 import { InputError, type KeyPath } from '../base/input-error.ts'
 import { withColumn } from './columns.ts'
 import { concatTables } from './concat.ts'
+import { derivedOf } from './derive.ts'
+import { conditionsOf } from './filter.ts'
+import { textTests } from './formula/parse.ts'
 import { byCodePoint } from './names.ts'
 import { readTable } from './read/index.ts'
-import type { FileSpec } from './schema.ts'
+import type { DataSpec, FileSpec } from './schema.ts'
 import { findColumn, type Table } from './table.ts'
 
 export interface FileContext {
@@ -24,16 +27,18 @@ export function isPattern(path: string, folder: string): boolean {
 
 /** Reads one file, or all that match a pattern as one table. */
 export async function readFiles(
-  spec: FileSpec,
+  spec: FileSpec & Pick<DataSpec, 'derive'>,
   context: FileContext,
 ): Promise<{ table: Table; notes: string[] }> {
   const { folder, key, text, named } = context
   const paths = isPattern(spec.path, folder) ? await matching(spec.path, context) : [spec.path]
   const names = namesOf(paths)
+  const formulas = derivedOf(spec).map(({ formula }) => formula)
+  const sought = [...formulas, ...conditionsOf(spec.where, [...key, 'where'])].flatMap(textTests)
   const tables: Table[] = []
   const notes: string[] = []
   for (const [at, path] of paths.entries()) {
-    const read = await readTable(resolve(folder, path), spec, { key, text })
+    const read = await readTable(resolve(folder, path), spec, { key, text, sought })
     tables.push(named === undefined ? read.table : withName(read.table, named, names[at]))
     notes.push(...read.notes)
   }

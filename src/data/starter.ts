@@ -1,19 +1,20 @@
+import { basename, dirname, relative, resolve } from 'node:path'
 import { stringify } from 'yaml'
 import { InputError } from '../base/input-error.ts'
 import { printable } from '../base/printable.ts'
 import { categoriesOf, isEmpty } from './columns.ts'
+import { isPattern, readFiles, stemOf } from './files.ts'
 import { holdsClasses, likelyLabel, likelyPrice } from './likely-target.ts'
 import type { ReadOptions } from './read/options.ts'
 import { type Column, columnOf, type NumberColumn, type Table, type TextColumn } from './table.ts'
 
 export interface StarterRequest {
-  readonly name: string
-  /** The data file, relative to where the experiment will be saved. */
-  readonly path: string
+  /** The folder in which the experiment will be saved. */
+  readonly dir: string
   /** The column to predict. By default a price, a column named like a label, or the last one. */
   readonly target?: string
   /** The keys that it took to read the file. */
-  readonly options?: ReadOptions & { readonly time?: string | readonly string[] }
+  readonly options?: ReadOptions & { readonly time?: string | string[] }
 }
 
 /** The columns that make a table one time series, or several. */
@@ -25,18 +26,35 @@ interface Series {
 /** Numbers tell series apart only under such a name. */
 const ENTITY_NAME = /^(permno|permco|gvkey|ticker|symbol|code|(\w+_)?id)$/i
 
-/** The YAML of an experiment that runs on the user's own table, as a start for their own. */
-export function starterExperiment(table: Table, request: StarterRequest): string {
+/** The column that is given each file's name, when a pattern matches several. */
+const FILE_COLUMN = 'series'
+
+/** The YAML of an experiment that runs on the user's own file or pattern, as a start for their own. */
+export async function starterExperiment(
+  from: string,
+  request: StarterRequest,
+): Promise<{ name: string; text: string }> {
+  const named = isPattern(from, '.') ? FILE_COLUMN : undefined
+  const context = { folder: '.', key: [], text: [], named }
+  const { table } = await readFiles({ ...request.options, path: from }, context)
+  const name = (named ? folderOf(from) : stemOf(from)) || 'experiment'
   const series = seriesOf(table)
   const asked = request.target === undefined ? undefined : columnOf(table, request.target)
-  const price = series && likelyPrice(table, series.entity, asked)
+  const own = { ...table, columns: table.columns.filter((column) => column.name !== named) }
+  const price = series && likelyPrice(own, series.entity, asked)
   const data = {
-    path: request.path,
+    path: relative(request.dir, from).replaceAll('\\', '/'),
     ...(series && { time: series.time.name, entity: series.entity?.name }),
     ...request.options,
   }
-  const sections = price ? priceSections(price) : tableSections(asked ?? likelyLabel(table), !asked)
-  return `${stringify({ name: request.name, seed: 1, data })}${sections}search:\n  trials: 50\n`
+  const sections = price ? priceSections(price) : tableSections(asked ?? likelyLabel(own), !asked)
+  return { name, text: `${stringify({ name, seed: 1, data })}${sections}search:\n  trials: 50\n` }
+}
+
+/** The name of the innermost folder that holds all that a pattern matches. */
+function folderOf(pattern: string): string {
+  const folder = dirname(pattern)
+  return isPattern(folder, '.') ? folderOf(folder) : basename(resolve(folder))
 }
 
 function priceSections({ name, values }: NumberColumn): string {

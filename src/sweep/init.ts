@@ -1,6 +1,5 @@
-import { basename, join, relative } from 'node:path'
+import { join } from 'node:path'
 import { InputError } from '../base/input-error.ts'
-import { readTable } from '../data/read/index.ts'
 import { starterExperiment } from '../data/starter.ts'
 import { DEFAULT_TEMPLATE, writeExample, writeExperiment } from '../experiment/examples.ts'
 import type { FileOptions } from './check.ts'
@@ -10,7 +9,7 @@ import { writingTo } from './writing.ts'
 export interface InitOptions extends FileOptions {
   /** The example to copy. */
   readonly template?: string
-  /** A data file of your own, to write an experiment for. `set` says how to read it. */
+  /** A data file of your own, or a pattern of them, to write an experiment for. `set` says how to read it. */
   readonly from?: string
   /** The column of that file to predict. */
   readonly target?: string
@@ -32,10 +31,10 @@ export async function init({
     return writingTo(dir, () => writeExample(template ?? DEFAULT_TEMPLATE, dir))
   }
   if (template) throw new InputError('give either a template or --from, not both')
-  const options = dataFileOptions(set)
-  const { table } = await readTable(from, options)
-  const name = basename(from).replace(/(?<=.)\.\w+(\.gz)?$/i, '')
-  const path = relative(dir, from).replaceAll('\\', '/')
-  const text = starterExperiment(table, { name, path, target, options })
+  const { name, text } = await starterExperiment(from, {
+    dir,
+    target,
+    options: dataFileOptions(set),
+  })
   return writingTo(dir, () => writeExperiment(join(dir, `${name}.yaml`), text))
 }

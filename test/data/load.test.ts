@@ -29,6 +29,14 @@ describe('time series', () => {
     await fc.assert(property, { seed: 1, numRuns: 15 })
   })
 
+  it('takes NA for a name in a column where a formula asks for it', async () => {
+    const file =
+      'date,ticker,rating,close|2024-01-01,NA,NA,1|2024-01-01,AAPL,good,5|2024-01-02,NA,poor,2'
+    const dataset = await load(file, { time, where: "ticker in ['NA', 'MSFT']" }, CHANGE)
+    expect(cellsOf(dataset, 'close')).toEqual([1, 2])
+    expect(cellsOf(dataset, 'rating')).toEqual([undefined, 'poor'])
+  })
+
   it('turns the ticks of one time round too in a file that runs newest first', async () => {
     const file =
       'at,close|2024-01-01T10:00:02,4|2024-01-01T10:00:01,3|2024-01-01T10:00:01,2|2024-01-01T10:00:00,1'

@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { Random } from '../../src/base/random.ts'
@@ -6,7 +7,7 @@ import { dataSchema, targetSchema } from '../../src/data/schema.ts'
 import { starterExperiment } from '../../src/data/starter.ts'
 import { scratchFiles } from './read/files.ts'
 
-const { folder, read } = scratchFiles()
+const { folder, save } = scratchFiles()
 const random = new Random('starter')
 const day = (row) => new Date(Date.UTC(2024, 0, 1 + row)).toISOString().slice(0, 10)
 const file = (header, row) =>
@@ -14,11 +15,12 @@ const file = (header, row) =>
 const drift = (row) => 50 + 20 * Math.sin(row / 15) + random.float()
 
 /** The starter for a file, once its data and target have loaded. */
-async function starter(text, target?, options?) {
-  const { table } = await read(text, options)
-  const experiment = parse(
-    starterExperiment(table, { name: 'mine', path: 'data.csv', target, options }),
-  )
+function starter(text, target?, options?) {
+  return starterAt(save(text), target, options)
+}
+
+async function starterAt(path, target?, options?) {
+  const experiment = parse((await starterExperiment(path, { dir: folder, target, options })).text)
   await loadDataset(
     { data: dataSchema.parse(experiment.data), target: targetSchema.parse(experiment.target) },
     folder,
@@ -120,4 +122,24 @@ test('does not take four rates that never cross for a bar', async () => {
   const rates = (row) => [2, 9, 1, 3].map((size) => size * 100 + drift(row))
   const text = file('date,usd,jpy,gbp,chf', (row) => [day(row), ...rates(row)])
   expect((await starter(text)).target.direction).toBe('usd')
+})
+
+test('makes a panel of a file for each ticker, and one table of files without dates', async () => {
+  for (const name of ['AAPL', 'MSFT']) {
+    save(
+      file('date,close', (row) => `${day(row)},${drift(row)}`),
+      `${name}.bars.csv`,
+    )
+    save(
+      file('age,risk', (row) => `${row % 50},${row % 2}`),
+      `${name}.loans.csv`,
+    )
+  }
+  expect(await starterAt(join(folder, '*.bars.csv'))).toMatchObject({
+    name: basename(folder),
+    data: { path: '*.bars.csv', time: 'date', entity: 'series' },
+    target: { direction: 'close' },
+  })
+  const loans = await starterAt(join(folder, '*.loans.csv'))
+  expect([loans.data, loans.target]).toEqual([{ path: '*.loans.csv' }, { class: 'risk' }])
 })

@@ -55,6 +55,16 @@ export function columnsOf(formula: Formula, ownRow = false): string[] {
   return ownRow && formula.name === 'lag' && formula.bars > 0 ? [] : columnsOf(formula.of, ownRow)
 }
 
+/** Each column that a formula tests for being some text, with that text. */
+export function textTests(formula: Formula): [column: string, text: string][] {
+  if (formula.kind === 'window') return textTests(formula.of)
+  if (formula.kind !== 'call') return []
+  const column = formula.args.find((arg) => arg.kind === 'column')
+  const text = formula.args.find((arg) => arg.kind === 'text')
+  const isTest = column && text && (formula.name === '==' || formula.name === '!=')
+  return isTest ? [[column.name, text.value]] : formula.args.flatMap(textTests)
+}
+
 export function looksBack(formula: Formula): boolean {
   return formula.kind === 'window' || (formula.kind === 'call' && formula.args.some(looksBack))
 }

@@ -17,6 +17,8 @@ export interface ReadContext {
   readonly key?: KeyPath
   /** Columns to keep as written, such as labels and tickers. The file need not have them. */
   readonly text?: readonly string[]
+  /** Cells that the experiment asks for in a column of text, so that NA is not missing there. */
+  readonly sought?: readonly (readonly [column: string, text: string])[]
 }
 
 type Key = keyof ReadOptions | 'time' | 'path'
@@ -58,6 +60,13 @@ export class Reading {
   keepsText(name: string): boolean {
     if (this.declaredType(name) === 'text') return true
     return this.context.text?.some((kept) => sameName(kept, name)) ?? false
+  }
+
+  isSought(name: string, cell: string): boolean {
+    return (
+      this.context.sought?.some(([column, text]) => text === cell && sameName(column, name)) ??
+      false
+    )
   }
 
   /** A key as the user would type it after `--set`. */

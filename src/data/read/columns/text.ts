@@ -37,5 +37,7 @@ function missingCodes(texts: readonly string[], levels: Levels, kept: boolean): 
   // Among the labels 0 and 1, NA is no third class.
   if (others.length > 1 && others.every(parseNumber)) return suspects
   if (kept || others.some((text) => /^[A-Z]{2}$/.test(text))) return suspects.filter(isBlank)
-  return suspects.filter((code) => isBlank(code) || CAPITALS.test(texts[code]))
+  const isMark = (text: string): boolean =>
+    CAPITALS.test(text) && !levels.reading.isSought(levels.name, text)
+  return suspects.filter((code) => isBlank(code) || isMark(texts[code]))
 }
