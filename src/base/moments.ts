@@ -28,13 +28,15 @@ export function correlation(x: Float64Array, y: Float64Array, weights?: Float64A
     sumX += weight * (x[at] - x[0])
     sumY += weight * (y[at] - y[0])
   }
+  const meanX = sumX / total
+  const meanY = sumY / total
   let xx = 0
   let yy = 0
   let xy = 0
   for (let at = 0; at < x.length; at++) {
     const weight = weights ? weights[at] : 1
-    const dx = x[at] - x[0] - sumX / total
-    const dy = y[at] - y[0] - sumY / total
+    const dx = x[at] - x[0] - meanX
+    const dy = y[at] - y[0] - meanY
     xx += weight * dx * dx
     yy += weight * dy * dy
     xy += weight * dx * dy

@@ -13,6 +13,10 @@ export function isMissing(column: Column, row: number): boolean {
   return column.kind === 'text' ? column.codes[row] < 0 : Number.isNaN(column.values[row])
 }
 
+export function hasGaps(column: Column): boolean {
+  return column.kind === 'text' ? column.codes.includes(-1) : column.values.includes(Number.NaN)
+}
+
 export function isEmpty(column: Column): boolean {
   return column.kind === 'text'
     ? column.codes.every((code) => code < 0)

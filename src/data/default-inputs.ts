@@ -67,7 +67,8 @@ function unfitness(column: Column): string | undefined {
   if (column.kind === 'time') return 'times'
   if (column.kind === 'number') return numbersIdentify(column) ? 'identifiers' : undefined
   const counts = new Int32Array(column.levels.length)
-  for (const code of column.codes) if (code >= 0) counts[code]++
+  const { codes } = column
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++
   const levels = column.levels.filter((_, code) => counts[code] > 0)
   const present = counts.reduce((sum, count) => sum + count, 0)
   if (levels.length < FEW) return undefined

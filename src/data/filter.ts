@@ -1,4 +1,5 @@
 import { InputError, type KeyPath } from '../base/input-error.ts'
+import { range } from '../base/rows.ts'
 import { rowsWhere } from './columns.ts'
 import { evaluate, type Scope } from './formula/evaluate.ts'
 import { columnsOf, type Formula, looksBack, parseFormula } from './formula/parse.ts'
@@ -51,6 +52,7 @@ function namesCodes(condition: Formula): boolean {
 /** The rows for which every condition is true. */
 export function passingRows(conditions: readonly Formula[], scope: Scope): Int32Array {
   const { table, path } = scope
+  if (conditions.length === 0) return range(0, table.rows)
   const passes = new Uint8Array(table.rows).fill(1)
   for (const condition of conditions) {
     const truth = evaluate(condition, scope)

@@ -2,7 +2,7 @@ import { DAY } from '../base/duration.ts'
 import type { KeyPath } from '../base/input-error.ts'
 import { countBelow } from '../base/ranks.ts'
 import { range } from '../base/rows.ts'
-import { categoriesOf, isMissing, keepRows, rowsWhere } from './columns.ts'
+import { categoriesOf, hasGaps, isMissing, keepRows, rowsWhere } from './columns.ts'
 import type { Timeline } from './dataset.ts'
 import { listOf } from './names.ts'
 import type { FileSpec } from './schema.ts'
@@ -87,6 +87,7 @@ export function startOfDay(time: number): number {
 export function placedRows(table: Table, placing: Placing, key: KeyPath): Int32Array {
   const needed: Column[] = [timeColumn(table, placing, key)]
   if (placing.entity) needed.push(columnOf(table, placing.entity, [...key, 'entity']))
+  if (!needed.some(hasGaps)) return range(0, table.rows)
   const [time, entity = time] = needed
   return rowsWhere(table.rows, (row) => !isMissing(time, row) && !isMissing(entity, row))
 }

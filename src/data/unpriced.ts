@@ -1,6 +1,6 @@
 import { gather } from '../base/rows.ts'
 import type { Bars, Recipe } from './bars.ts'
-import { isMissing, keepRows, rowsWhere } from './columns.ts'
+import { hasGaps, isMissing, keepRows, rowsWhere } from './columns.ts'
 import { withSources } from './derive.ts'
 import type { Formula } from './formula/parse.ts'
 import { counted, quoted } from './names.ts'
@@ -22,6 +22,7 @@ export function dropHolidays(
   const bounded = numberColumns(table, conditions.flatMap(heldAboveZero)).filter((column) =>
     sources.includes(column),
   )
+  if (bounded.length === 0 && !sources.every(hasGaps)) return table
   const rows = rowsWhere(
     table.rows,
     (row) =>
@@ -38,7 +39,7 @@ export function dropUnpriced(
   { data, prices }: Recipe,
   notes: string[],
 ): Bars {
-  const columns = numberColumns(table, prices).filter(({ values }) => values.includes(Number.NaN))
+  const columns = numberColumns(table, prices).filter(hasGaps)
   if (!timeline || columns.length === 0) return { table, timeline }
   const rows = rowsWhere(table.rows, (row) => !columns.some((column) => isMissing(column, row)))
   note(table.rows - rows.length, prices, '', notes)

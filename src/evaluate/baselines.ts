@@ -49,7 +49,8 @@ export function trainingMean({ target, weights }: Dataset, rows: Rows): Float64A
   const width = target.outputs.length
   const sums = new Float64Array(target.classes.length || width)
   let total = 0
-  for (const row of rows) {
+  for (let place = 0; place < rows.length; place++) {
+    const row = rows[place]
     const weight = weights ? weights[row] : 1
     total += weight
     if (target.task === 'classification') sums[target.values[row]] += weight

@@ -1,5 +1,5 @@
 import { InputError } from '../base/input-error.ts'
-import { type Rows, range } from '../base/rows.ts'
+import type { Rows } from '../base/rows.ts'
 import { type Dataset, hasLabel } from '../data/dataset.ts'
 import type { Catalog } from '../experiment/catalog.ts'
 import type { TableExperiment } from '../experiment/experiment.ts'
@@ -12,7 +12,7 @@ import { extremesOf } from '../experiment/template.ts'
  */
 export function scoredRows(experiment: TableExperiment, dataset: Dataset, catalog: Catalog): Rows {
   const longest = longestLookback(experiment, catalog)
-  const rows = rowsWithHistory(dataset, longest.bars).filter((row) => hasLabel(dataset.target, row))
+  const rows = rowsWithHistory(dataset, longest.bars, true)
   if (rows.length === 0 && longest.bars > 0) {
     throw new InputError(
       `${longest.name} looks back up to ${longest.bars} bars, which leaves no row of ${dataset.table.source} to learn from; shorten it`,
@@ -29,15 +29,25 @@ export function unlabelledRows(
   catalog: Catalog,
 ): Rows {
   const { bars } = longestLookback(experiment, catalog)
-  return rowsWithHistory(dataset, bars).filter((row) => !hasLabel(dataset.target, row))
+  return rowsWithHistory(dataset, bars, false)
 }
 
-/** The rows with at least `lookback` earlier bars in their own series. */
-export function rowsWithHistory({ table, timeline, bar }: Dataset, lookback: number): Rows {
+/** The rows with at least `lookback` earlier bars in their own series and, if stated, a label or none. */
+export function rowsWithHistory(
+  { table, timeline, bar, target }: Dataset,
+  lookback: number,
+  labelled?: boolean,
+): Rows {
   const early = new Uint8Array(table.rows)
   for (const bars of timeline?.series ?? [])
     for (const at of bars.subarray(0, lookback)) early[at] = 1
-  return range(0, bar.length).filter((row) => !early[bar[row]])
+  const rows = new Int32Array(bar.length)
+  let count = 0
+  for (let row = 0; row < bar.length; row++) {
+    if (early[bar[row]]) continue
+    if (labelled === undefined || hasLabel(target, row) === labelled) rows[count++] = row
+  }
+  return rows.subarray(0, count)
 }
 
 function longestLookback(

@@ -1,7 +1,7 @@
 import { milliseconds } from '../../base/duration.ts'
 import type { Random } from '../../base/random.ts'
 import { countAtMost, countBelow, distinct } from '../../base/ranks.ts'
-import { gather, type Rows } from '../../base/rows.ts'
+import type { Rows } from '../../base/rows.ts'
 import type { Dataset, Timeline } from '../../data/dataset.ts'
 import type { Fold } from '../fold.ts'
 import type { Span, Validation } from './schema.ts'
@@ -88,12 +88,9 @@ export class TimeSplitter {
   /** The rows whose labels are known at a test block's start. One that ends just then shares no move. */
   #knownBefore(start: number): Rows {
     const knownBy = this.#shift(this.#time[start], this.#validation.embargo ?? 0, -1)
-    const rows = new Int32Array(start)
-    let size = 0
-    for (let at = 0; at < start && this.#time[at] < knownBy; at++) {
-      if (this.#known(at) <= knownBy) rows[size++] = this.#rows[at]
-    }
-    return rows.subarray(0, size)
+    const earlier = this.#rows.subarray(0, Math.min(start, countBelow(this.#time, knownBy)))
+    const { known } = this.#dataset.target
+    return known ? knownAmong(earlier, known, knownBy) : earlier
   }
 
   /** Where training resumes after a test block. The first rows' features would hold its labels. */
@@ -129,9 +126,18 @@ export class TimeSplitter {
 
 /** The time of each of the given rows of a time series. */
 export function timesOf(dataset: Dataset, rows: Rows): Float64Array {
-  const bars = new Int32Array(rows.length)
-  for (let at = 0; at < rows.length; at++) bars[at] = dataset.bar[rows[at]]
-  return gather((dataset.timeline as Timeline).time, bars)
+  const { bar } = dataset
+  const { time } = dataset.timeline as Timeline
+  const times = new Float64Array(rows.length)
+  for (let at = 0; at < rows.length; at++) times[at] = time[bar[rows[at]]]
+  return times
+}
+
+function knownAmong(rows: Rows, known: Float64Array, by: number): Rows {
+  const kept = new Int32Array(rows.length)
+  let size = 0
+  for (let at = 0; at < rows.length; at++) if (known[rows[at]] <= by) kept[size++] = rows[at]
+  return kept.subarray(0, size)
 }
 
 function withoutGroupsOf(test: Rows, train: Rows, groups?: Int32Array): Rows {
