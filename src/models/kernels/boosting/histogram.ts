@@ -66,7 +66,7 @@ export function buildHistogram(histogram: usize, branch: Branch): void {
 
 export function buildRankedHistogram(histogram: usize, branch: Branch): void {
   const count = branch.end - branch.start
-  gather(rowsAt(branch.depth) + branch.start * 4, count, 1)
+  gather(rowsAt(branch.depth) + branch.start * 4, count)
   for (let quad = 0; quad < quadCount; quad++) {
     clearQuad(histogram, quad, max(count + 1, quadAt(quad).levelBins))
   }
@@ -95,7 +95,8 @@ export function addRows(histogram: usize, branch: Branch, sign: i64): void {
   if (laneCount === 0) return
   for (let start = branch.start; start < branch.end; start += BATCH) {
     const count = min(BATCH, branch.end - start)
-    gather(rowsAt(branch.depth) + usize(start) * 4, count, sign)
+    gather(rowsAt(branch.depth) + usize(start) * 4, count)
+    if (sign < 0) negatePairs(count)
     addBatch(histogram, batchCodes, count)
   }
 }
@@ -119,20 +120,34 @@ function clearQuad(histogram: usize, quad: i32, bins: i32): void {
   else clearVectors(histogram + quad * QUAD_BYTES, bytes)
 }
 
-function gather(rows: usize, count: i32, sign: i64): void {
-  const bytes = usize(rowBytes)
-  const fromCodes = packed
-  const fromPairs = pairs
-  const toCodes = batchCodes
-  const toPairs = batchPairs
-  for (let at: usize = 0; at < usize(count); at++) {
-    const row = load<usize>(rows + at * 4)
-    const codes = fromCodes + row * bytes
-    store<i64>(toPairs + at * 8, sign * load<i64>(fromPairs + row * 8))
-    v128.store(toCodes + at * BAND, v128.load(codes))
-    for (let band: usize = BAND; band < bytes; band += BAND) {
-      v128.store(toCodes + band * BATCH + at * BAND, v128.load(codes + band))
-    }
+/** `count` is at least 1. */
+function gather(rows: usize, count: i32): void {
+  const end = rows + usize(count) * 4
+  gatherPairs(rows, end, pairs, batchPairs)
+  for (let band = 0; band < rowBytes; band += BAND) {
+    gatherBand(rows, end, packed + band, rowBytes, batchCodes + band * BATCH)
+  }
+}
+
+function gatherPairs(rows: usize, end: usize, from: usize, to: usize): void {
+  do {
+    store<i64>(to, load<i64>(from + load<usize>(rows) * 8))
+    to += 8
+    rows += 4
+  } while (rows < end)
+}
+
+function gatherBand(rows: usize, end: usize, from: usize, apart: usize, to: usize): void {
+  do {
+    v128.store(to, v128.load(from + load<usize>(rows) * apart))
+    to += BAND
+    rows += 4
+  } while (rows < end)
+}
+
+function negatePairs(count: i32): void {
+  for (let at = batchPairs, end = at + count * 8; at < end; at += 16) {
+    v128.store(at, i64x2.neg(v128.load(at)))
   }
 }
 

@@ -36,7 +36,7 @@ export function predictionsOf(output: i32): usize {
 
 /** Turns margins into probabilities. All trees of a round learn from the same ones. */
 export function predict(): void {
-  if (objective === LOGISTIC) sigmoid()
+  if (objective === LOGISTIC) sigmoid(margins, predictions)
   if (objective === SOFTMAX) softmax()
 }
 
@@ -60,12 +60,15 @@ function lossOf(row: i32): f64 {
   return -Mathf.log(max(probability, LEAST_PROBABILITY))
 }
 
-function sigmoid(): void {
+function sigmoid(from: usize, to: usize): void {
   const one = f32x4.splat(1)
-  for (let at: usize = 0, end = usize(stride) * 4; at < end; at += 16) {
-    const odds = inline.always(exp(f32x4.neg(v128.load(margins + at))))
-    v128.store(predictions + at, f32x4.div(one, f32x4.add(one, odds)))
-  }
+  const end = from + usize(stride) * 4
+  do {
+    const odds = inline.always(exp(f32x4.neg(v128.load(from))))
+    v128.store(to, f32x4.div(one, f32x4.add(one, odds)))
+    from += 16
+    to += 16
+  } while (from < end)
 }
 
 /** Goes class by class through a batch of rows at a time, so that each pass reads a run of memory. */
@@ -87,46 +90,44 @@ const LARGEST = memory.data(i32(BATCH_BYTES), 16)
 const SUMS = memory.data(i32(BATCH_BYTES), 16)
 
 function raiseLargest(values: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0
+  do {
     v128.store(at, f32x4.pmax(v128.load(at, LARGEST), v128.load(values + at)), LARGEST)
-  }
+    at += 16
+  } while (at < bytes)
 }
 
 function exponentiate(values: usize, to: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0
+  do {
     const power = inline.always(exp(f32x4.sub(v128.load(values + at), v128.load(at, LARGEST))))
     v128.store(to + at, power)
     v128.store(at, f32x4.add(v128.load(at, SUMS), power), SUMS)
-  }
+    at += 16
+  } while (at < bytes)
 }
 
 function normalise(values: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0
+  do {
     v128.store(values + at, f32x4.div(v128.load(values + at), v128.load(at, SUMS)))
-  }
+    at += 16
+  } while (at < bytes)
 }
-
-/** The numbers of `exp`. Read from memory they cost a load each; V8 builds literals anew each time. */
-const EXP = memory.data<f32>(
-  // biome-ignore format: the limits, log2(e) and 1.5 × 2^23; then a polynomial fitted to 2^x on [-1/2, 1/2]
-  [
-    -40, 40, f32(Math.LOG2E), 12582912,
-    1, 0.693146856, 0.240222379, 0.0555089306, 0.00967170722, 0.00132186773,
-  ],
-)
 
 /** e^x as 2^whole × 2^rest, to about 2e-7. The limits keep later products from being subnormal. */
 function exp(x: v128): v128 {
-  const limited = f32x4.pmin(f32x4.pmax(x, v128.load32_splat(EXP)), v128.load32_splat(EXP, 4))
-  const power = f32x4.mul(limited, v128.load32_splat(EXP, 8))
+  const limited = f32x4.pmin(f32x4.pmax(x, f32x4.splat(-40)), f32x4.splat(40))
+  const power = f32x4.mul(limited, f32x4.splat(f32(Math.LOG2E)))
   // Adding 1.5 × 2^23 rounds to a whole number and leaves it in the last bits.
-  const shifted = f32x4.add(power, v128.load32_splat(EXP, 12))
-  const rest = f32x4.sub(power, f32x4.sub(shifted, v128.load32_splat(EXP, 12)))
-  // Terms are summed in pairs (Estrin's scheme), so that fewer operations wait for each other.
+  const rounder = f32x4.splat(12582912)
+  const shifted = f32x4.add(power, rounder)
+  const rest = f32x4.sub(power, f32x4.sub(shifted, rounder))
+  // A polynomial fitted to 2^x on [-1/2, 1/2], summed in pairs so that few operations wait.
   const square = f32x4.mul(rest, rest)
-  const low = f32x4.add(v128.load32_splat(EXP, 16), f32x4.mul(rest, v128.load32_splat(EXP, 20)))
-  const middle = f32x4.add(v128.load32_splat(EXP, 24), f32x4.mul(rest, v128.load32_splat(EXP, 28)))
-  const high = f32x4.add(v128.load32_splat(EXP, 32), f32x4.mul(rest, v128.load32_splat(EXP, 36)))
+  const low = f32x4.add(f32x4.splat(1), f32x4.mul(rest, f32x4.splat(0.693146856)))
+  const middle = f32x4.add(f32x4.splat(0.240222379), f32x4.mul(rest, f32x4.splat(0.0555089306)))
+  const high = f32x4.add(f32x4.splat(0.00967170722), f32x4.mul(rest, f32x4.splat(0.00132186773)))
   const series = f32x4.add(
     f32x4.add(low, f32x4.mul(middle, square)),
     f32x4.mul(high, f32x4.mul(square, square)),

@@ -105,7 +105,8 @@ function boundRuns(histogram: usize, first: Run, bins: i32): void {
     const before = hessian
     let least = gradient
     let most = gradient
-    for (const end = at + RUN * BIN_BYTES; at < end; at += 2 * BIN_BYTES) {
+    const end = at + RUN * BIN_BYTES
+    do {
       const between = i32x4.add(gradient, gradientsOf(v128.load(at), v128.load(at, 16)))
       gradient = i32x4.add(between, gradientsOf(v128.load(at, 32), v128.load(at, 48)))
       least = i32x4.min_s(least, i32x4.min_s(between, gradient))
@@ -113,7 +114,8 @@ function boundRuns(histogram: usize, first: Run, bins: i32): void {
       const low = i32x4.add(v128.load(at), v128.load(at, 32))
       const high = i32x4.add(v128.load(at, 16), v128.load(at, 48))
       hessian = i32x4.add(hessian, hessiansOf(low, high))
-    }
+      at += 2 * BIN_BYTES
+    } while (at < end)
     run.bound = v128.and(open, boundOf(least, most, before, hessian))
   }
 }

@@ -12,14 +12,14 @@ const COUNTED = 17
 export let reached: usize = 0
 
 export function prepareRouting(): void {
-  reached = reserve(stride)
+  reached = reserve(stride + 48)
 }
 
 export function routeToRoot(): void {
   memory.fill(reached, 0, stride)
 }
 
-/** Moves the rows at a fork on to its children, sixteen at a time. */
+/** Moves the rows at a fork on to its children. */
 export function route(node: i32, left: i32, split: Split): void {
   // Only signed bytes have a single instruction to compare them.
   const shift = i8x16.splat(i8(128 - firstRight(split)))
@@ -30,12 +30,26 @@ export function route(node: i32, left: i32, split: Split): void {
   let codes = columnAt<u8>(featureAt(split.feature).column)
   let at = reached
   do {
-    const isLeft = i8x16.gt_s(i8x16.add(v128.load(codes), shift), lastRight)
-    const nodes = v128.load(at)
-    v128.store(at, i8x16.add(nodes, v128.and(i8x16.eq(nodes, here), i8x16.add(toRight, isLeft))))
-    codes += 16
-    at += 16
+    inline.always(routeSixteen(at, codes, shift, lastRight, here, toRight))
+    inline.always(routeSixteen(at + 16, codes + 16, shift, lastRight, here, toRight))
+    inline.always(routeSixteen(at + 32, codes + 32, shift, lastRight, here, toRight))
+    inline.always(routeSixteen(at + 48, codes + 48, shift, lastRight, here, toRight))
+    codes += 64
+    at += 64
   } while (at < end)
+}
+
+function routeSixteen(
+  at: usize,
+  codes: usize,
+  shift: v128,
+  lastRight: v128,
+  here: v128,
+  toRight: v128,
+): void {
+  const isLeft = i8x16.gt_s(i8x16.add(v128.load(codes), shift), lastRight)
+  const nodes = v128.load(at)
+  v128.store(at, i8x16.add(nodes, v128.and(i8x16.eq(nodes, here), i8x16.add(toRight, isLeft))))
 }
 
 /** Adds a measure of each node's rows to its i32 in `counts`. */

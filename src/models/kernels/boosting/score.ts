@@ -36,6 +36,7 @@ export let nodeHessian = i32x4.splat(0)
 /** Constraints can force a score below 0, the mark of a forbidden split. This is added to all. */
 export let lift = f32x4.splat(0)
 let alphas = f32x4.splat(0)
+let minusAlphas = f32x4.splat(0)
 let lowestStep = f32x4.splat(0)
 let highestStep = f32x4.splat(0)
 
@@ -43,6 +44,7 @@ export function scaleTerms(): void {
   leastHessian = i32(max(1, min(ceil(minChildWeight * hessianScale), f64(i32.MAX_VALUE))))
   tooLight = i32x4.splat(leastHessian - 1)
   alphas = f32x4.splat(f32(alpha * gradientScale))
+  minusAlphas = f32x4.neg(alphas)
   lambdas = f32x4.splat(f32(lambda * hessianScale))
 }
 
@@ -104,8 +106,7 @@ export function scoreSplits(gradient: v128, hessian: v128, directions: v128): v1
 
 function shrink(gradients: v128): v128 {
   const values = f32x4.convert_i32x4_s(gradients)
-  const penalty = alphas
-  return f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, f32x4.neg(penalty)), penalty))
+  return f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, minusAlphas), alphas))
 }
 
 function clip(steps: v128): v128 {
