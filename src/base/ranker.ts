@@ -28,13 +28,29 @@ export class Ranker {
   rank(values: Float64Array, start: number, end: number, ranks: Float64Array): number {
     const keys = this.#keys
     const places = this.#places
+    const count = this.#order(values, start, end)
+    if (count < end - start) ranks.fill(Number.NaN, start, end)
+    for (let first = 0, last = 0; first < count; first = ++last) {
+      while (last + 1 < count && keys[last + 1] === keys[first]) last++
+      for (let at = first; at <= last; at++) ranks[places[at]] = (first + last) / 2
+    }
+    return count
+  }
+
+  /** The values but for NaN, ascending. They are good until the next call. */
+  sort(values: Float64Array): Float64Array {
+    return this.#keys.subarray(0, this.#order(values, 0, values.length))
+  }
+
+  /** Takes the values but for NaN in hand, in order, and returns their number. */
+  #order(values: Float64Array, start: number, end: number): number {
+    const keys = this.#keys
+    const places = this.#places
     let count = 0
     for (let at = start; at < end; at++) {
-      if (Number.isNaN(values[at])) ranks[at] = Number.NaN
-      else {
-        keys[count] = values[at]
-        places[count++] = at
-      }
+      if (Number.isNaN(values[at])) continue
+      keys[count] = values[at]
+      places[count++] = at
     }
     const crowded = count > FEW ? [0, count] : []
     while (crowded.length > 0) {
@@ -42,10 +58,6 @@ export class Ranker {
       this.#deal(values, crowded.pop() as number, to, crowded)
     }
     insertionSort(keys, places, count)
-    for (let first = 0, last = 0; first < count; first = ++last) {
-      while (last + 1 < count && keys[last + 1] === keys[first]) last++
-      for (let at = first; at <= last; at++) ranks[places[at]] = (first + last) / 2
-    }
     return count
   }
 

@@ -1,10 +1,15 @@
 import { Ranker } from './ranker.ts'
 
-/** How many values of an ascending array are less than `value`. */
-export function countBelow(sorted: Float64Array, value: number): number {
-  let low = 0
+/** How many values of an ascending array are less than `value`: at least `least`, at most `most`. */
+export function countBelow(
+  sorted: Float64Array,
+  value: number,
+  least = 0,
+  most: number = sorted.length,
+): number {
+  let low = least
   // The comparison is a coin toss, so it goes into the arithmetic and not into a branch.
-  for (let left = sorted.length; left > 0; left >>>= 1) {
+  for (let left = most - least; left > 0; left >>>= 1) {
     low += ((left + 1) >>> 1) & -Number(sorted[low + (left >>> 1)] < value)
   }
   return low

@@ -14,7 +14,7 @@ export interface PrunableTrial extends Trial {
 
 export interface Finished {
   readonly result: TrialResult
-  /** Each fold's. They are not kept, but spare the coordinator from computing a winner's again. */
+  /** Of the folds that sent them. They are not kept, but spare the coordinator from computing a winner's again. */
   readonly predictions?: readonly Float64Array[]
   /** Files from the user's own code. */
   readonly artifacts?: readonly Artifact[]

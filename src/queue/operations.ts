@@ -16,6 +16,7 @@ import type { TrialProgress } from './queue.ts'
 interface FoldTask {
   readonly trial: Trial
   readonly folds: readonly number[]
+  readonly withPredictions: boolean
 }
 
 /** The results of several folds. An error ends it. */
@@ -64,7 +65,7 @@ export async function perform(
 
 async function runFolds(
   problem: Problem,
-  { trial, folds }: FoldTask,
+  { trial, folds, withPredictions }: FoldTask,
   onProgress: OnProgress,
 ): Promise<Batch> {
   const results: (FoldResult | Error)[] = []
@@ -75,7 +76,10 @@ async function runFolds(
     onProgress({ fold: folds[results.length], curves })
   }
   try {
-    for (const fold of folds) results.push(await problem.runFold(trial, fold, { report }))
+    for (const fold of folds) {
+      const result = await problem.runFold(trial, fold, { report })
+      results.push(withPredictions ? result : { metrics: result.metrics })
+    }
   } catch (error) {
     results.push(new Error(error instanceof Error ? error.message : String(error)))
   }

@@ -17,6 +17,8 @@ export interface Watch {
   /** Stops the trial wherever it runs. `run` then rejects with the signal's reason. */
   readonly signal: AbortSignal
   onProgress?(progress: TrialProgress): void
+  /** Without this, quick folds keep their predictions to themselves unless a backtest needs them. */
+  readonly wantsPredictions?: boolean
   /** Told for how long each fold held a thread of this process. */
   onWork?(milliseconds: number): void
 }

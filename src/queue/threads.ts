@@ -46,6 +46,7 @@ export class Threads {
     watch.signal.addEventListener('abort', cancel)
     const trial = { number: job.number, params: job.params }
     const { signal } = stop
+    const pools = 'backtest' in problem.experiment && problem.experiment.backtest !== undefined
     let timer: NodeJS.Timeout | undefined
     const compute = async (folds: readonly number[], thread: Thread): Promise<Batch> => {
       if (job.timeLimit !== undefined && !timer) {
@@ -54,9 +55,11 @@ export class Threads {
         const late = new Error(`the trial passed its time limit of ${job.timeLimit / 1000} s`)
         timer ??= setTimeout(() => stop.abort(late), Math.min(job.timeLimit, 2 ** 31 - 1)).unref()
       }
+      // Sending quick folds' predictions costs more than computing the winner's again.
+      const withPredictions = pools || watch.wantsPredictions || folds.length === 1
       return problem.external
         ? [await problem.runFold(trial, folds[0], { report: () => {}, signal })]
-        : thread.run(workload, 'folds', { trial, folds }, { ...watch, signal })
+        : thread.run(workload, 'folds', { trial, folds, withPredictions }, { ...watch, signal })
     }
     const lane = this.#scheduler.add({
       folds: problem.folds,

@@ -7,7 +7,7 @@ import { keepArtifacts, putArtifacts } from '../store/blobs/artifacts.ts'
 import { recordLook } from '../store/looks.ts'
 import type { Store } from '../store/store.ts'
 import type { Conclusion } from '../store/sweeps/sweep.ts'
-import { getTrial, readTrials } from '../store/trials/read.ts'
+import { getTrial, listSimulations } from '../store/trials/read.ts'
 import { holdoutSignature, sameHoldout } from '../verdict/looks.ts'
 import type { TrialRecord } from '../verdict/strategy.ts'
 import type { Tally } from './tally.ts'
@@ -26,9 +26,10 @@ export async function conclude(
   const { number, predictions } = leader
   const stored = await tenure.persist((store) => getTrial(store, lease.sweepId, number))
   const trial = { number, params: (stored as Trial).params }
-  const scored = predictions?.length
-    ? { trial, outOfFold: predictions }
-    : await rescore(threads, opened, trial, signal)
+  const scored =
+    predictions?.length === problem.folds
+      ? { trial, outOfFold: predictions }
+      : await rescore(threads, opened, trial, signal)
 
   const keep = (artifacts: readonly Artifact[]): Promise<void> => {
     const own = artifacts.map((artifact) => ({ ...artifact, trial: number }))
@@ -60,7 +61,10 @@ export async function rescore(
   trial: Trial,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Scored> {
-  const { result, predictions = [] } = await threads.runTrial(opened, trial, { signal })
+  const { result, predictions = [] } = await threads.runTrial(opened, trial, {
+    signal,
+    wantsPredictions: true,
+  })
   if (result.failure) throw new Error(`trial ${trial.number} fails: ${result.failure.cause}`)
   return { trial, outOfFold: predictions }
 }
@@ -82,11 +86,9 @@ async function recordsOf(
   sweepId: number,
   problem: TableProblem,
 ): Promise<TrialRecord[]> {
-  const records: TrialRecord[] = []
-  for await (const { number, result } of readTrials(store, sweepId)) {
-    if (!result) continue
-    const exempt = exemptFromPruning(problem.experiment.seed, number)
-    records.push({ state: result.state, blocks: result.simulation?.blocks, exempt })
-  }
-  return records
+  return (await listSimulations(store, sweepId)).map(({ number, state, simulation }) => ({
+    state,
+    blocks: simulation?.blocks,
+    exempt: exemptFromPruning(problem.experiment.seed, number),
+  }))
 }

@@ -20,7 +20,7 @@ interface Leader {
   readonly number: number
   readonly value: number
   readonly loss: number
-  /** Each fold's, if this run computed them on this machine. */
+  /** Of the folds that sent them, if this run computed them on this machine. */
   readonly predictions?: readonly Float64Array[]
 }
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { countAtMost, countBelow, ranksOf } from '../../src/base/ranks.ts'
+import { SortedValues } from '../../src/base/sorted-values.ts'
 
 test('a search of a sorted array counts what a scan counts', () => {
   fc.assert(
@@ -41,4 +42,17 @@ test('a rank counts the smaller values and half the other equal ones, however th
     expect([...ranksOf(Float64Array.from(values))]).toEqual(expected)
   })
   fc.assert(property, { seed: 1, numRuns: 100 })
+})
+
+test('sorted values place any other as a plain count does', () => {
+  const number = fc.oneof(fc.double({ noNaN: true }), fc.integer({ min: -3, max: 3 }))
+  fc.assert(
+    fc.property(fc.array(number, { maxLength: 80, size: 'max' }), number, (values, other) => {
+      const sorted = new SortedValues(Float64Array.from(values))
+      for (const value of [other, ...values]) {
+        expect(sorted.countBelow(value)).toBe(values.filter((own) => own < value).length)
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  )
 })

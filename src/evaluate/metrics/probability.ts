@@ -1,5 +1,5 @@
 import { oncePer } from '../../base/once-per.ts'
-import { countBelow, distinct } from '../../base/ranks.ts'
+import { SortedValues } from '../../base/sorted-values.ts'
 import { columnAt } from './column-at.ts'
 import { CLASSES } from './confusion.ts'
 import type { Metric, Sample } from './metric.ts'
@@ -22,20 +22,25 @@ export function areasOf(
   const own = new Float64Array(actual.length)
   let size = 0
   for (let at = 0; at < actual.length; at++) {
-    if (actual[at] === label) own[size++] = predicted[at]
+    own[size] = predicted[at]
+    size += +(actual[at] === label)
   }
-  const scores = distinct(own.subarray(0, size).sort())
+  const sorted = new SortedValues(own.subarray(0, size))
+  const scores = sorted.values
   const steps = scores.length
-  // The weight of positives at each score, of negatives at it, and of negatives just below it.
+  // At the first of equal scores: the weight of positives there, of negatives there, and of negatives just below.
   const positive = new Float64Array(steps + 1)
   const tied = new Float64Array(steps + 1)
   const below = new Float64Array(steps + 1)
   for (let at = 0; at < actual.length; at++) {
     const score = predicted[at]
-    const step = countBelow(scores, score)
-    if (actual[at] === label) positive[step] += weights[at]
-    else if (step < steps && scores[step] === score) tied[step] += weights[at]
-    else below[step] += weights[at]
+    const step = sorted.countBelow(score)
+    const ownWeight = weights[at] * +(actual[at] === label)
+    positive[step] += ownWeight
+    // A positive ties with itself, so whether it does would be a coin toss for a branch.
+    const tie = +(scores[Math.min(step, steps - 1)] === score)
+    tied[step] += (weights[at] - ownWeight) * tie
+    below[step] += (weights[at] - ownWeight) * (1 - tie)
   }
 
   let positives = 0

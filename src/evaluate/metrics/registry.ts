@@ -53,7 +53,7 @@ export function findMetric(name: string, plugged: readonly Metric[] = []): Metri
 }
 
 export function metricsFor(scoring: Scoring): Metric[] {
-  return [...BUILT_IN, ...(scoring.plugged ?? [])].filter((metric) => metric.suits(scoring))
+  return BUILT_IN.concat(scoring.plugged ?? []).filter((metric) => metric.suits(scoring))
 }
 
 /** The metric of that name, or an error that says why it cannot be this experiment's objective. */

@@ -1,5 +1,7 @@
 import { mean } from '../../base/moments.ts'
+import { oncePer } from '../../base/once-per.ts'
 import { gather, type Rows } from '../../base/rows.ts'
+import type { Dataset } from '../../data/dataset.ts'
 import { definedMetrics, type Metrics } from '../result.ts'
 import { timesOf } from '../splits/by-time.ts'
 import { columnAt } from './column-at.ts'
@@ -28,23 +30,32 @@ export function scoreFold(scoring: Scoring, rows: Rows, predictions: Float64Arra
 /** One sample for each output. Throws if the predictions are not all finite. */
 export function samplesOf(scoring: Scoring, rows: Rows, predictions: Float64Array): Sample[] {
   const { dataset, decision } = scoring
-  const { values, outputs, classes } = dataset.target
+  const { outputs, classes } = dataset.target
   checkPredictions(predictions, rows.length * (classes.length || outputs.length))
-  const actual = gather(values, rows, outputs.length)
-  const shared = {
-    weights: dataset.weights
-      ? gather(dataset.weights, rows)
-      : new Float64Array(rows.length).fill(1),
+  const { labels, weights, time } = truthOf(dataset)(rows)
+  return labels.map((actual, output) => ({
+    actual,
+    predicted: columnAt(predictions, output, outputs.length),
+    weights,
     classes: classes.length,
     decision,
-    time: dataset.timeline?.entities && timesOf(dataset, rows),
-  }
-  return outputs.map((_, output) => ({
-    actual: columnAt(actual, output, outputs.length),
-    predicted: columnAt(predictions, output, outputs.length),
-    ...shared,
+    time,
   }))
 }
+
+/** What is the same for every trial on a fold's rows. */
+const truthOf = oncePer((dataset: Dataset) =>
+  oncePer((rows: Rows) => {
+    const { target, weights, timeline } = dataset
+    const width = target.outputs.length
+    const values = gather(target.values, rows, width)
+    return {
+      labels: target.outputs.map((_, output) => columnAt(values, output, width)),
+      weights: weights ? gather(weights, rows) : new Float64Array(rows.length).fill(1),
+      time: timeline?.entities && timesOf(dataset, rows),
+    }
+  }),
+)
 
 function checkPredictions(predictions: Float64Array, expected: number): void {
   if (predictions.length !== expected) {

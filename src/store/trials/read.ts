@@ -1,3 +1,4 @@
+import type { TrialResult } from '../../evaluate/result.ts'
 import type { Store } from '../store.ts'
 import { type EndedRow, type EndedTrial, type StoredTrial, toEndedTrial } from './trial.ts'
 
@@ -17,6 +18,10 @@ const WHOLE = `
     CASE WHEN outcome IS NULL THEN reference END AS reference ${RANGE}`
 
 const LIGHT = `SELECT t.sweep_id AS "sweepId", t.number, params, outcome ${RANGE}`
+
+const SIMULATED = `SELECT t.number, outcome, simulation ${RANGE}`
+
+type Simulated = Pick<TrialResult, 'state' | 'simulation'> & { readonly number: number }
 
 interface WholeRow {
   readonly number: number
@@ -56,6 +61,19 @@ export async function listEndedTrials(
   const trials: EndedTrial[] = []
   for await (const page of pages<EndedRow>(store, LIGHT, sweepId, from)) {
     for (const row of page) if (row.outcome !== null) trials.push(toEndedTrial(row))
+  }
+  return trials
+}
+
+/** The state and the simulation of each ended trial, in order: what a verdict needs of the losers. */
+export async function listSimulations(store: Store, sweepId: number): Promise<Simulated[]> {
+  const trials: Simulated[] = []
+  for await (const page of pages<WholeRow>(store, SIMULATED, sweepId, 0)) {
+    for (const { number, outcome, simulation } of page) {
+      if (outcome === null) continue
+      const { state } = JSON.parse(outcome)
+      trials.push({ number, state, simulation: simulation ? JSON.parse(simulation) : undefined })
+    }
   }
   return trials
 }
