@@ -1,5 +1,6 @@
 import { Cholesky } from '../../base/cholesky.ts'
 import type { Limits } from '../numeric/minimise.ts'
+import { extrapolate } from './extrapolate.ts'
 import type { SquaredError } from './squared-error.ts'
 
 export interface Penalty {
@@ -47,14 +48,52 @@ export class CoordinateDescent {
       if (credit >= error.hessianCost(active.length) + active.length ** 3 / 6) {
         credit -= this.#solveFor(active, penalty, coefficients)
       } else {
-        for (let count = 0; count < ACTIVE_PASSES; count++) {
-          passes += active.length / all.length
-          if (this.#pass(active, penalty, coefficients) <= enough) break
-        }
+        passes += (this.#refine(active, penalty, coefficients, enough) * active.length) / all.length
       }
       if (!(this.#pass(all, penalty, coefficients) > enough)) break
     }
     return coefficients
+  }
+
+  /** Passes over the features in use, and jumps ahead if they converge slowly. Returns how many. */
+  #refine(
+    features: number[],
+    penalty: Penalty,
+    coefficients: Float64Array,
+    enough: number,
+  ): number {
+    const points = [valuesOf(features, coefficients)]
+    for (let count = 1; count <= ACTIVE_PASSES; count++) {
+      if (!(this.#pass(features, penalty, coefficients) > enough)) return count
+      points.push(valuesOf(features, coefficients))
+    }
+    const latest = points[ACTIVE_PASSES]
+    const guess = extrapolate(points).map((value, at) => (value * latest[at] > 0 ? value : 0))
+    const before = this.#objective(features, penalty, coefficients)
+    this.#set(features, guess, coefficients)
+    if (!(this.#objective(features, penalty, coefficients) < before)) {
+      this.#set(features, latest, coefficients)
+    }
+    return ACTIVE_PASSES
+  }
+
+  /** Less a constant, when only these features are in use. */
+  #objective(features: number[], { l1, l2 }: Penalty, coefficients: Float64Array): number {
+    const { error } = this
+    let objective = 0
+    for (const feature of features) {
+      const value = coefficients[feature]
+      const slope = l2 * value - error.pull(feature) - error.covariances[feature]
+      objective += (value * slope) / 2 + l1 * Math.abs(value)
+    }
+    return objective
+  }
+
+  #set(features: number[], values: Float64Array, coefficients: Float64Array): void {
+    for (let at = 0; at < features.length; at++) {
+      this.error.move(features[at], values[at] - coefficients[features[at]])
+      coefficients[features[at]] = values[at]
+    }
   }
 
   /** Puts each feature at its best value given the others. Returns the largest change in the fit. */
@@ -84,7 +123,7 @@ export class CoordinateDescent {
     const { error } = this
     const size = features.length
     const factor = new Cholesky(error.hessian(features), size, l2 + DAMPING)
-    const values = features.map((feature) => coefficients[feature])
+    const values = valuesOf(features, coefficients)
     const pulls = features.map(
       (feature, at) => error.pull(feature) - l1 * Math.sign(values[at]) - l2 * values[at],
     )
@@ -103,16 +142,19 @@ export class CoordinateDescent {
       factor.drop(blocked)
       spent += 2 * size ** 2
     }
-    features.forEach((feature, at) => {
-      error.move(feature, values[at] - coefficients[feature])
-      coefficients[feature] = values[at]
-    })
+    this.#set(features, values, coefficients)
     return spent
   }
 }
 
+function valuesOf(features: readonly number[], coefficients: Float64Array): Float64Array {
+  const values = new Float64Array(features.length)
+  for (let at = 0; at < values.length; at++) values[at] = coefficients[features[at]]
+  return values
+}
+
 /** The place of the value that a step takes across zero first, or -1. */
-function firstToZero(values: readonly number[], step: Float64Array): number {
+function firstToZero(values: Float64Array, step: Float64Array): number {
   let first = -1
   let least = 1
   for (let at = 0; at < values.length; at++) {

@@ -3,6 +3,8 @@ import { ThroughRows } from './through-rows.ts'
 
 /** Half the mean squared error as coordinate descent sees it. */
 export interface SquaredError {
+  /** Each feature's `pull` while all coefficients are 0. */
+  readonly covariances: Float64Array
   /** The second derivative by each coefficient. */
   readonly curvatures: Float64Array
   /** The multiplications in a `pull` and a `move`, roughly. */
@@ -31,7 +33,7 @@ class ThroughGram implements SquaredError {
 
   constructor(
     private readonly gram: Float64Array,
-    private readonly covariances: Float64Array,
+    readonly covariances: Float64Array,
   ) {
     const width = covariances.length
     this.curvatures = new Float64Array(width)

@@ -31,7 +31,7 @@ export class ThroughRows implements SquaredError {
 
   constructor(
     { cache, design: designOf }: Problem,
-    private readonly covariances: Float64Array,
+    readonly covariances: Float64Array,
   ) {
     const design = designOf()
     const columns = cache.get(`${design.key}/columns`, () => columnsOf(design))

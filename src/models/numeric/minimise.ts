@@ -1,4 +1,4 @@
-import { addScaled, dot, largestMagnitude } from '../../base/vectors.ts'
+import { addScaled, difference, dot, largestMagnitude } from '../../base/vectors.ts'
 
 /** A smooth function plus, if `l1` is given, Σ l1[i] · |point[i]|. A point never changes. */
 export interface Objective {
@@ -123,10 +123,4 @@ function searchLine(
     if (value < fromValue - SUFFICIENT_DECREASE * promised) return { point, value }
   }
   return undefined
-}
-
-function difference(a: Float64Array, b: Float64Array): Float64Array {
-  const result = a.slice()
-  addScaled(result, -1, b)
-  return result
 }

@@ -78,12 +78,9 @@ export function setLoss(
 export function addGradient(at: usize, firstTile: usize, endTile: usize, sums: usize): f64 {
   let loss: f64 = 0
   for (let tile = firstTile; tile < endTile; tile++, at += columns * TILE_ROWS * 4) {
-    loss += takeTile(at, tile)
-    for (let score: usize = 0; score < count; score++) {
-      const own = sums + score * slots * 8
-      addDots(strips, columns, scores + score * STRIP, own)
-      addEntryDots(entryAt(tile), entryAt(tile + 1), scores + score * STRIP, own)
-    }
+    // Widening the tile first pays only if several scores read it.
+    if (count > 1) widen(at, columns, strips)
+    loss += count > 1 ? addTile<f64>(strips, tile, sums) : addTile<f32>(at, tile, sums)
   }
   return loss
 }
@@ -94,7 +91,8 @@ export function addGradient(at: usize, firstTile: usize, endTile: usize, sums: u
  */
 export function addHessians(at: usize, firstTile: usize, endTile: usize, sums: usize): void {
   for (let tile = firstTile; tile < endTile; tile++, at += columns * TILE_ROWS * 4) {
-    takeTile(at, tile)
+    widen(at, columns, strips)
+    findSlopes<f64>(strips, tile)
     for (let score: usize = 0; score < count; score++) {
       const own = sums + score * slots * slots * 8
       toCurvatures(scores + score * STRIP, shares + tile * STRIP)
@@ -104,12 +102,21 @@ export function addHessians(at: usize, firstTile: usize, endTile: usize, sums: u
   }
 }
 
+function addTile<Value>(at: usize, tile: usize, sums: usize): f64 {
+  const loss = findSlopes<Value>(at, tile)
+  for (let score: usize = 0; score < count; score++) {
+    const own = sums + score * slots * 8
+    addDots<Value>(at, columns, scores + score * STRIP, own)
+    addEntryDots(entryAt(tile), entryAt(tile + 1), scores + score * STRIP, own)
+  }
+  return loss
+}
+
 /** Leaves in `scores` the loss's slope by each of them. Returns the log loss. */
-function takeTile(at: usize, tile: usize): f64 {
-  widen(at, columns, strips)
+function findSlopes<Value>(at: usize, tile: usize): f64 {
   for (let score: usize = 0; score < count; score++) {
     const own = coefficients + score * slots * 8
-    combine(strips, columns, own, scores + score * STRIP)
+    combine<Value>(at, columns, own, scores + score * STRIP)
     combineEntries(entryAt(tile), entryAt(tile + 1), own, scores + score * STRIP)
   }
   const first = tile * STRIP
@@ -137,7 +144,7 @@ function addDenseProducts(curvatures: usize, sums: usize): void {
     for (let row: usize = 0; row < STRIP; row += 16) {
       v128.store(spare + row, f64x2.mul(v128.load(strip + row), v128.load(curvatures + row)))
     }
-    addDots(strips, column + 1, spare, sums + column * slots * 8)
+    addDots<f64>(strips, column + 1, spare, sums + column * slots * 8)
   }
 }
 

@@ -15,7 +15,7 @@ export function widen(tile: usize, columns: usize, into: usize): void {
 }
 
 /** Writes the sum of the strips, each times its coefficient. */
-export function combine(strip: usize, count: usize, coefficient: usize, into: usize): void {
+export function combine<Value>(strip: usize, count: usize, coefficient: usize, into: usize): void {
   let a = f64x2.splat(0)
   let b = a
   let c = a
@@ -24,16 +24,17 @@ export function combine(strip: usize, count: usize, coefficient: usize, into: us
   let f = a
   let g = a
   let h = a
-  for (const end = strip + count * STRIP; strip < end; strip += STRIP, coefficient += 8) {
+  const size = TILE_ROWS * sizeof<Value>()
+  for (const end = strip + count * size; strip < end; strip += size, coefficient += 8) {
     const factor = v128.load64_splat(coefficient)
-    a = plusProduct(a, factor, v128.load(strip))
-    b = plusProduct(b, factor, v128.load(strip, 16))
-    c = plusProduct(c, factor, v128.load(strip, 32))
-    d = plusProduct(d, factor, v128.load(strip, 48))
-    e = plusProduct(e, factor, v128.load(strip, 64))
-    f = plusProduct(f, factor, v128.load(strip, 80))
-    g = plusProduct(g, factor, v128.load(strip, 96))
-    h = plusProduct(h, factor, v128.load(strip, 112))
+    a = plusProduct(a, factor, pairOf<Value>(strip, 0))
+    b = plusProduct(b, factor, pairOf<Value>(strip, 2))
+    c = plusProduct(c, factor, pairOf<Value>(strip, 4))
+    d = plusProduct(d, factor, pairOf<Value>(strip, 6))
+    e = plusProduct(e, factor, pairOf<Value>(strip, 8))
+    f = plusProduct(f, factor, pairOf<Value>(strip, 10))
+    g = plusProduct(g, factor, pairOf<Value>(strip, 12))
+    h = plusProduct(h, factor, pairOf<Value>(strip, 14))
   }
   v128.store(into, a)
   v128.store(into, b, 16)
@@ -46,7 +47,7 @@ export function combine(strip: usize, count: usize, coefficient: usize, into: us
 }
 
 /** Adds each strip's dot product with `vector` to its sum. */
-export function addDots(strip: usize, count: usize, vector: usize, sum: usize): void {
+export function addDots<Value>(strip: usize, count: usize, vector: usize, sum: usize): void {
   const a = v128.load(vector)
   const b = v128.load(vector, 16)
   const c = v128.load(vector, 32)
@@ -55,19 +56,26 @@ export function addDots(strip: usize, count: usize, vector: usize, sum: usize): 
   const f = v128.load(vector, 80)
   const g = v128.load(vector, 96)
   const h = v128.load(vector, 112)
-  for (const end = strip + count * STRIP; strip < end; strip += STRIP, sum += 8) {
-    let front = plusProduct(f64x2.mul(a, v128.load(strip)), b, v128.load(strip, 16))
-    front = plusProduct(plusProduct(front, c, v128.load(strip, 32)), d, v128.load(strip, 48))
-    let back = plusProduct(f64x2.mul(e, v128.load(strip, 64)), f, v128.load(strip, 80))
-    back = plusProduct(plusProduct(back, g, v128.load(strip, 96)), h, v128.load(strip, 112))
+  const size = TILE_ROWS * sizeof<Value>()
+  for (const end = strip + count * size; strip < end; strip += size, sum += 8) {
+    let front = plusProduct(f64x2.mul(a, pairOf<Value>(strip, 0)), b, pairOf<Value>(strip, 2))
+    front = plusProduct(plusProduct(front, c, pairOf<Value>(strip, 4)), d, pairOf<Value>(strip, 6))
+    let back = plusProduct(f64x2.mul(e, pairOf<Value>(strip, 8)), f, pairOf<Value>(strip, 10))
+    back = plusProduct(plusProduct(back, g, pairOf<Value>(strip, 12)), h, pairOf<Value>(strip, 14))
     add(sum, total(f64x2.add(front, back)))
   }
 }
 
 /** Adds each entry, times its column's coefficient, to its row of `into`. */
 export function combineEntries(entry: usize, end: usize, coefficients: usize, into: usize): void {
-  for (; entry < end; entry += ENTRY) {
-    add(into + rowOf(entry) * 8, valueAt(entry) * load<f64>(coefficients + slotOf(entry) * 8))
+  while (entry < end) {
+    const row = rowOf(entry)
+    let sum: f64 = 0
+    do {
+      sum += valueAt(entry) * load<f64>(coefficients + slotOf(entry) * 8)
+      entry += ENTRY
+    } while (entry < end && rowOf(entry) === row)
+    add(into + row * 8, sum)
   }
 }
 
@@ -96,6 +104,11 @@ export function add(address: usize, amount: f64): void {
 
 export function total(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1)
+}
+
+/** Two rows of a strip of f32 or f64. */
+function pairOf<Value>(strip: usize, row: usize): v128 {
+  return sizeof<Value>() === 4 ? widened(strip + row * 4) : v128.load(strip + row * 8)
 }
 
 export function widened(pair: usize): v128 {
