@@ -1,13 +1,13 @@
 import type { Bench } from './case.ts'
 import type { Sections } from './foldwise.ts'
-import { table } from './generate.ts'
+import { type TableShape, table } from './generate.ts'
 
 /** The `data` and `target` of an experiment, and any other section that goes with them. */
 export type Source = (bench: Bench) => Promise<Sections>
 
-export function generated(rows: number, features: number): Source {
+export function generated(rows: number, features: number, shape: Partial<TableShape> = {}): Source {
   return async (bench) => ({
-    data: { path: await table({ features })(bench, bench.rows(rows)) },
+    data: { path: await table({ features, ...shape })(bench, bench.rows(rows)) },
     target: { class: 'y' },
   })
 }

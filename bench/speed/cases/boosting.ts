@@ -71,6 +71,22 @@ export const boostingCases: Record<string, Case> = {
     source: publicFile('tabular/california_housing.csv', { value: 'median_house_value' }),
     trials: 18,
   }),
+  'boosting-wide': replayed({
+    ...usual({ n_estimators: { int: [30, 80] } }),
+    work: 'boosting, 1,000 features',
+    source: generated(3000, 1000),
+    validation: { folds: 3 },
+    trials: 4,
+    target: 2,
+  }),
+  'boosting-gaps': replayed({
+    ...usual({ n_estimators: { int: [30, 120] } }),
+    work: 'boosting, 30 features with 30% missing, 4 classes',
+    source: generated(30_000, 30, { missing: 0.3, classes: 4 }),
+    validation: { folds: 3 },
+    trials: 3,
+    target: 2,
+  }),
   'boosting-shallow': replayed({
     ...usual({ max_depth: { int: [3, 6] } }),
     ...large,

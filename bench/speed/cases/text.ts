@@ -8,17 +8,21 @@ import type { Sections } from '../foldwise.ts'
 import { replayed } from '../replay.ts'
 
 export const textCases: Record<string, Case> = {
-  headlines: replayed({
-    work: 'the AAPL headline study',
+  headlines: headlineStudy(50),
+  'headlines-short': headlineStudy(2),
+}
+
+function headlineStudy(repeats: number): Case {
+  return replayed({
+    work: `the AAPL headline study, ${repeats} repeats`,
     source: publishedStudy,
     sections: {},
-    // The study has 50 repeats, which would only multiply the work.
-    validation: { method: 'stratified_kfold', shuffle: true, folds: 10, repeats: 2 },
+    validation: { method: 'stratified_kfold', shuffle: true, folds: 10, repeats },
     trials: 40,
     peers: ['scikit-learn'],
     target: 10,
     extras: freeTokens,
-  }),
+  })
 }
 
 async function publishedStudy(bench: Bench): Promise<Sections> {
