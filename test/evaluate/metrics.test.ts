@@ -45,6 +45,30 @@ describe('metrics', () => {
     )
   })
 
+  test('each output and each fold is ranked by its own outcomes, however often it is scored', () => {
+    const { timeline } = priceDataset({ close: [1, 1, 1, 1, 1, 1] }, { entities: 3 })
+    const labels = [
+      [1, 3],
+      [2, 2],
+      [3, 1],
+      [3, 1],
+      [2, 2],
+      [1, 3],
+    ]
+    const scoring = { dataset: plainDataset(labels, 0, { timeline }) }
+    const rising = Float64Array.of(1, 1, 2, 2, 3, 3)
+    const [first, second] = [range(0, 3), range(3, 6)]
+    for (const [rows, sign] of [
+      [first, 1],
+      [second, -1],
+      [first, 1],
+    ] as const) {
+      expect(scoreFold(scoring, rows, rising)).toMatchObject(
+        nearly({ 'rank_ic.y0': sign, 'rank_ic.y1': -sign }),
+      )
+    }
+  })
+
   test('a metric that is undefined on the rows is left out', () => {
     const oneClass = score(plainDataset([1, 1, 1], 2), probabilities([0.2, 0.6, 0.7]))
     expect(oneClass).not.toHaveProperty('roc_auc')

@@ -12,15 +12,30 @@ const PANEL: Scope = {
   suits: ({ dataset }) => !!dataset.timeline?.entities && dataset.target.classes.length <= 2,
 }
 
-type Transform = (time: Float64Array, values: Float64Array) => Float64Array
+/** Forecasts and outcomes, as they are or as ranks. */
+type Sides = (sample: Sample) => [Float64Array, Float64Array]
+
+const plain: Sides = ({ classes, predicted, actual }) => [
+  classes === 0 ? predicted : columnAt(predicted, 1, 2),
+  actual,
+]
+
+/** Every trial is scored on the same times and outcomes. */
+const outcomeRanks = oncePer((time: Float64Array) =>
+  oncePer((actual: Float64Array) => acrossEntities(time, actual, 'rank')),
+)
+
+const ranked: Sides = (sample) => {
+  const time = sample.time as Float64Array
+  const [forecast, actual] = plain(sample)
+  return [acrossEntities(time, forecast, 'rank'), outcomeRanks(time)(actual)]
+}
 
 /** The correlation of forecast and outcome across the entities of each date. */
-function byDate(sample: Sample, transform: Transform): number[] {
-  const { actual, weights } = sample
+function byDate(sample: Sample, sides: Sides): number[] {
+  const { weights } = sample
   const time = sample.time as Float64Array
-  const forecast = sample.classes === 0 ? sample.predicted : columnAt(sample.predicted, 1, 2)
-  const x = transform(time, forecast)
-  const y = transform(time, actual)
+  const [x, y] = sides(sample)
   const coefficients: number[] = []
   forEachTime(time, (start, end) => {
     let weighted = 0
@@ -39,8 +54,8 @@ function ratio(coefficients: number[]): number {
   return centre === 0 ? 0 : centre / Math.sqrt(variance(coefficients))
 }
 
-function pair(name: string, transform: Transform): Metric[] {
-  const coefficients = oncePer((sample: Sample) => byDate(sample, transform))
+function pair(name: string, sides: Sides): Metric[] {
+  const coefficients = oncePer((sample: Sample) => byDate(sample, sides))
   const shared = { direction: 'maximize', ...PANEL } as const
   return [
     { name, ...shared, score: (sample) => mean(coefficients(sample)) },
@@ -50,6 +65,6 @@ function pair(name: string, transform: Transform): Metric[] {
 
 /** Information coefficients, and the ratio of each to its spread over the dates. */
 export const INFORMATION_METRICS: readonly Metric[] = [
-  ...pair('ic', (_time, values) => values),
-  ...pair('rank_ic', (time, values) => acrossEntities(time, values, 'rank')),
+  ...pair('ic', plain),
+  ...pair('rank_ic', ranked),
 ]

@@ -128,6 +128,16 @@ test('keeps a replacement character that the file itself holds', async () => {
   expect((await read('n,x\n1,caf\ufffd\n')).columns.x).toEqual(['caf\ufffd'])
 })
 
+test('reads rows that are wider than a batch of cells', async () => {
+  const row = (cell) => Array.from({ length: 4200 }, (_, at) => cell(at)).join()
+  const lines = [row((at) => `c${at}`), row((at) => at + 0.5), row((at) => -at - 0.25)]
+  const { columns } = await read(lines.join('\n'))
+  expect([columns.c0, columns.c4199]).toEqual([
+    [0.5, -0.25],
+    [4199.5, -4199.25],
+  ])
+})
+
 test('follows a stated encoding', async () => {
   const bytes = Buffer.from('Variação,Preço\n1,\x802\n', 'latin1')
   expect((await read(bytes, { encoding: 'windows-1252' })).columns).toEqual({
