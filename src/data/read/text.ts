@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { pipeline, type Readable } from 'node:stream'
 import { createGunzip } from 'node:zlib'
+import type DecoderStream from 'autodetect-decoder-stream'
 import { InputError, type KeyPath } from '../../base/input-error.ts'
 import { printable } from '../../base/printable.ts'
 import { type FileFacts, inspectFile } from './file.ts'
@@ -31,6 +32,36 @@ export async function readText(path: string, key?: KeyPath): Promise<string> {
 
 /** The text of a file, gzipped or not, in whatever encoding the decoder finds. */
 export async function* textPieces(reading: Reading, file: FileFacts): AsyncGenerator<string> {
+  const decoder = await startDecoding(reading, file)
+  let length = 0
+  let isSound = false
+  let previous = ''
+  try {
+    for await (const piece of decoder as AsyncIterable<string>) {
+      length += piece.length
+      reading.checkLimit('fileBytes', length)
+      const used = String(decoder._detectedEncoding)
+      if (!reading.options.encoding) checkGuess(used, piece, reading)
+      if (!isSound && piece.includes(UNDECODED)) {
+        isSound = await isSoundUnicode(bytesOf(reading, file), used)
+        if (!isSound) throw undecoded(used, previous + piece, reading)
+      }
+      previous = piece
+      yield piece
+    }
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    const { message } = error as Error
+    throw message.startsWith('Encoding not recognized')
+      ? reading.error(
+          `cannot be read as ${printable(`${decoder._detectedEncoding}`)}; ${remedy(reading)}`,
+        )
+      : reading.error(`cannot be read to its end (${message}); fetch or save it again`)
+  }
+}
+
+/** A failure anywhere on the way from the file comes out of the decoder. */
+async function startDecoding(reading: Reading, file: FileFacts): Promise<DecoderStream> {
   const { default: Decoder } = await import('autodetect-decoder-stream')
   const { encoding } = reading.options
   // The decoder judges by the first piece, and also takes its default for one that is all ASCII.
@@ -42,44 +73,18 @@ export async function* textPieces(reading: Reading, file: FileFacts): AsyncGener
     ...(isOnePiece && { defaultEncoding: 'windows-1252', minConfidence: UTF8_CONFIDENCE }),
     ...(encoding && { defaultEncoding: encoding, minConfidence: UNREACHABLE_CONFIDENCE }),
   })
-  // A failure anywhere in the pipeline comes out of the decoder.
-  pipeline(bytesOf(reading, file), decoder, () => {})
+  return pipeline(bytesOf(reading, file), decoder, () => {})
+}
 
-  const remedy = `set ${reading.key('encoding')}, such as to utf-8 or windows-1252`
-  let length = 0
-  let isSound = false
-  let previous = ''
-  try {
-    for await (const piece of decoder as AsyncIterable<string>) {
-      length += piece.length
-      reading.checkLimit('fileBytes', length)
-      const used = String(decoder._detectedEncoding)
-      // The decoder tells Unicode apart well, but takes short Western text for other code pages.
-      if (!encoding && !/^(utf|windows-1252)/i.test(used)) {
-        throw reading.error(
-          `is not UTF-8, and its letters could be ${used} or windows-1252; ${remedy}`,
-          'encoding',
-        )
-      }
-      if (!isSound && piece.includes(UNDECODED)) {
-        isSound = await isSoundUnicode(bytesOf(reading, file), used)
-        if (!isSound) {
-          const fault = `has a letter that is not ${printable(used)} in ${quote(aroundUndecoded(previous + piece))}`
-          throw reading.error(`${fault}; correct it, or ${remedy}`, 'encoding')
-        }
-      }
-      if (!encoding && !/^utf/i.test(used) && /\P{ASCII}/u.test(piece)) {
-        reading.notes.add(`read as ${used}; if letters look wrong, ${remedy}`)
-      }
-      previous = piece
-      yield piece
-    }
-  } catch (error) {
-    if (error instanceof InputError) throw error
-    const { message } = error as Error
-    throw message.startsWith('Encoding not recognized')
-      ? reading.error(`cannot be read as ${printable(`${decoder._detectedEncoding}`)}; ${remedy}`)
-      : reading.error(`cannot be read to its end (${message}); fetch or save it again`)
+/** The decoder tells Unicode apart well, but takes short Western text for other code pages. */
+function checkGuess(guess: string, piece: string, reading: Reading): void {
+  if (/^utf/i.test(guess)) return
+  if (!/^windows-1252/i.test(guess)) {
+    const fault = `is not UTF-8, and its letters could be ${guess} or windows-1252`
+    throw reading.error(`${fault}; ${remedy(reading)}`, 'encoding')
+  }
+  if (/\P{ASCII}/u.test(piece)) {
+    reading.notes.add(`read as ${guess}; if letters look wrong, ${remedy(reading)}`)
   }
 }
 
@@ -106,8 +111,14 @@ async function isSoundUnicode(bytes: Readable, encoding: string): Promise<boolea
   }
 }
 
-function aroundUndecoded(text: string): string {
+function undecoded(encoding: string, text: string, reading: Reading): InputError {
   const at = text.indexOf(UNDECODED)
   const lines = text.slice(Math.max(0, at - QUOTED_AROUND), at + QUOTED_AROUND).split(/[\r\n]/)
-  return lines.find((line) => line.includes(UNDECODED)) as string
+  const place = quote(lines.find((line) => line.includes(UNDECODED)) as string)
+  const fault = `has a letter that is not ${printable(encoding)} in ${place}`
+  return reading.error(`${fault}; correct it, or ${remedy(reading)}`, 'encoding')
+}
+
+function remedy(reading: Reading): string {
+  return `set ${reading.key('encoding')}, such as to utf-8 or windows-1252`
 }

@@ -58,7 +58,7 @@ export class Dictionary {
     for (let at = start; at < end; at += 4) {
       hash = Math.imul(hash ^ (hash >>> 15) ^ wordAt(view, at, end), GOLDEN_RATIO)
     }
-    hash = scramble(hash) | 0
+    hash = scramble(hash)
     const slots = this.#slots
     const mask = slots.length - 1
     let slot = (hash << 1) & mask
