@@ -78,3 +78,11 @@ test('a bad space is refused with its key', () => {
   )
   expect(() => createStudy({ ...BOWL, direction: 'minimise' })).toThrow(/did you mean "minimize"/)
 })
+
+test('a key that a study would not heed is refused', async () => {
+  const options = { space: { x: { float: [0, 1] } }, direction: 'minimize' }
+  expect(() => createStudy({ ...options, timeout: '1s' })).toThrow('unknown key "timeout"')
+  await expect(createStudy(options).optimize(({ x }) => x, { n_trials: 5 })).rejects.toThrow(
+    'did you mean "trials"',
+  )
+})
