@@ -43,6 +43,7 @@ describe('gives the same table as a clean file', () => {
       'a header in a comment': `# ${CLEAN}`,
       'a row of units': `${HEADER},USD,shares\n${ROWS}`,
       'a row of dashes for units': `${HEADER}-,-,-\n${ROWS}`,
+      'a unit among dashes': `${HEADER},$,-\n${ROWS}`,
       'group names above the header': `,Market,\n${CLEAN}`,
       "pandas' three header rows": `Price,Close,Volume\nTicker,ACME,ACME\nDate,,\n${ROWS}`,
       "a central bank's header rows": `Description,Closing price,Shares traded\nUnit:,USD,Count\nMultiplier:,1,1\n${CLEAN}`,

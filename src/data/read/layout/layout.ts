@@ -27,7 +27,7 @@ export interface Layout {
 export const HEAD_ROWS = 400
 export const HEAD_CELLS = 20_000
 
-const UNIT = /^([([].*[)\]]|.{0,2}[%°$€£/].{0,3}|[A-Z]{3}|[kmc]?[gms]|units?|)$/
+const UNIT = /^([([].*[)\]]|.{0,2}[%°$€£/].{0,3}|[A-Z]{3}|[kmc]?[gms]|units?|-*)$/
 
 /** Finds the header and the first row of data among the first rows of a file. */
 export function findLayout(head: readonly Row[], reading: Reading): Layout {
