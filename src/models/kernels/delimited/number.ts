@@ -49,9 +49,7 @@ export function readNumber(start: usize, end: usize, mark: u32, value: usize): i
     if (exponent === NO_EXPONENT) return TEXT
     places -= exponent
   }
-  const size = inline.always(
-    scaled(inline.always(wholeNumber(first, whole, whole + fraction)), places),
-  )
+  const size = scaled(inline.always(wholeNumber(first, whole, whole + fraction)), places)
   // The sign is a coin toss, so it goes into the bits and not into a branch.
   store<u64>(value, reinterpret<u64>(size) | (u64(negative) << 63))
   return form
@@ -83,7 +81,7 @@ function countDigits(start: usize): usize {
 /** So many digits as one whole number. A mark stands after the first `whole` of them. */
 function wholeNumber(first: usize, whole: usize, count: usize): u64 {
   const head = min(count, SAFE_DIGITS)
-  let value = inline.always(sixteenLanes(first, min(whole, head), head))
+  let value = sixteenLanes(first, min(whole, head), head)
   for (let digit = head; digit < count; digit++) {
     if (value >= u64(9e17)) return TOO_MANY
     value = value * 10 + (load<u8>(first + digit + usize(digit >= whole)) - ZERO)
