@@ -68,7 +68,7 @@ function binRows({ blocks, names }: Matrix, rows: Rows, Codes: CodeArray, most: 
   let index = 0
   let column = 0
   for (const block of blocks) {
-    if (block.kind === 'sparse') index += block.names.length
+    if (block.kind === 'sparse' || block.names.length === 0) index += block.names.length
     else if (block.kind === 'one-hot') {
       const bins = block.names.length + 1
       for (let code = 1; code < bins; code++)
@@ -97,7 +97,9 @@ function binRows({ blocks, names }: Matrix, rows: Rows, Codes: CodeArray, most: 
 }
 
 function columnsIn(block: Block): number {
-  return { dense: block.names.length, 'one-hot': 1, sparse: 0 }[block.kind]
+  return { dense: block.names.length, 'one-hot': Math.min(1, block.names.length), sparse: 0 }[
+    block.kind
+  ]
 }
 
 function writeLevels({ codes }: OneHotBlock, rows: Rows, into: Uint8Array | Uint16Array): void {

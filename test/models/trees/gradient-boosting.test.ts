@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { Random } from '../../../src/base/random.ts'
 import { range } from '../../../src/base/rows.ts'
-import { matrixOf } from '../../../src/features/matrix.ts'
+import { denseRows, matrixOf } from '../../../src/features/matrix.ts'
 import { nodesOf, treeCount } from '../../../src/models/trees/ensemble.ts'
 import { gradientBoosting } from '../../../src/models/trees/gradient-boosting.ts'
 import { matrixFrom, targetFrom } from '../training.ts'
@@ -112,6 +113,29 @@ test.each([
     expect(largestGap(byLevel.predict(), byDepth.predict())).toBe(0)
     expect(byLevel.state.curves).toEqual(byDepth.state.curves)
     expect(byLevel.state.ensemble.starts).toEqual(byDepth.state.ensemble.starts)
+  },
+)
+
+test.each([3, 8])(
+  'small categories on many rows give what their dense form gives (depth %i)',
+  (max_depth) => {
+    const count = 4500
+    const random = new Random(1)
+    const blocks = [2, 9, 0, 1, 40, 3, 5].map((levels) => ({
+      kind: 'one-hot',
+      names: Array.from({ length: levels }, (_, level) => `${level} of ${levels}`),
+      codes: new Int32Array(count).map(() => random.below(levels + 1) - 1),
+    }))
+    const features = matrixOf(blocks, 'test')
+    const rows = Array.from({ length: count }, (_, row) => denseRows(features, Int32Array.of(row)))
+    const target = targetFrom(
+      rows.map((row) => row.reduce((sum, value, at) => sum + value * Math.sin(at), 0)),
+    )
+    const params = { max_depth, n_estimators: 6, colsample_bytree: 0.4 }
+    const [joined, dense] = [features, matrixFrom(rows.map((row) => [...row]))].map((features) =>
+      boost(params, { features, target }).predict(),
+    )
+    expect(largestGap(joined, dense)).toBe(0)
   },
 )
 

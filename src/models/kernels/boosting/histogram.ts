@@ -8,8 +8,9 @@
 
 import { Branch, rowsAt } from '../tree-growth'
 import { clearVectors, reserve } from '../tree-memory'
+import { MOST_BINS } from './columns'
 import { pairs } from './gradients'
-import { BAND, laneCount, MOST_BINS, orderedCount, orderedMask, quadAt, quadCount } from './lanes'
+import { BAND, laneCount, orderedCount, orderedMask, quadAt, quadCount } from './lanes'
 import { packed, rowBytes } from './packing'
 
 export const BIN_BYTES = 32

@@ -6,6 +6,7 @@
 import { columnCount, featureCount, rowCount } from '../tree-data'
 import { nodeCount, prepareGrowth } from '../tree-growth'
 import { reserveFrom } from '../tree-memory'
+import { prepareColumns } from './columns'
 import { growDepthFirst, prepareStack } from './depth-first'
 import { computePairs, prepareGradients } from './gradients'
 import { prepareHistograms } from './histogram'
@@ -36,6 +37,7 @@ export function prepare(top: usize): void {
   prepareMargins()
   prepareGradients()
   prepareSampling()
+  prepareColumns()
   prepareLanes(lanes)
   prepareOrderedSearch(lanes)
   if (suitsLevelWise()) {

@@ -3,17 +3,16 @@
  *
  * A column's place among them is its *lane*. Four lanes are a *quad*, which is searched for splits
  * as one vector; sixteen are a *band*, whose codes are one vector and whose histograms fit in the
- * first-level cache. Ordered features come first, by falling number of bins; then one-hot blocks.
+ * first-level cache.
  */
 
-import { columnCount, featureCount } from '../tree-data'
-import { beginsBlock, columnAt, featureAt, LEVEL, ORDERED } from '../tree-feature'
+import { featureAt, LEVEL, ORDERED } from '../tree-feature'
 import { read, record, reserve, write } from '../tree-memory'
+import { Column, listedColumn, listedCount } from './columns'
 import { isInNode, isInTree } from './sampling'
 import { directions } from './settings'
 
 export const BAND = 16
-export const MOST_BINS = 256
 
 export class Quad {
   /** All ones in the lanes of ordered features that the node may split on. */
@@ -31,39 +30,23 @@ export let orderedCount: i32 = 0
 export let quadCount: i32 = 0
 /** u8 by lane: all ones if it is ordered. */
 export let orderedMask: usize = 0
-/** i32 by lane: its feature, or its block's first. */
-let laneFeatures: usize = 0
+/** By lane: the address of its `Column`. */
+let laneColumns: usize = 0
 let quads: usize = 0
-/** The features that could have a lane, in the order of lanes. */
-let ranking: usize = 0
-let rankingCount: i32 = 0
 
 export function prepareLanes(mostLanes: i32): void {
   const padded = wholeBands(mostLanes)
   orderedMask = reserve(padded)
-  laneFeatures = reserve(padded * 4)
+  laneColumns = reserve(padded * 4)
   quads = reserve((padded / 4) * offsetof<Quad>())
-  ranking = reserve(columnCount * 4)
-  rankingCount = 0
-  for (let bins = MOST_BINS; bins >= 2 && rankingCount < columnCount; bins--)
-    rank(ORDERED, bins, bins)
-  rank(LEVEL, 0, MOST_BINS)
 }
 
 export function wholeBands(lanes: i32): i32 {
   return (lanes + BAND - 1) & -BAND
 }
 
-function rank(kind: i32, fewest: i32, most: i32): void {
-  for (let index = 0; index < featureCount; index++) {
-    const feature = featureAt(index)
-    if (feature.kind !== kind || feature.bins < fewest || feature.bins > most) continue
-    if (kind === ORDERED || beginsBlock(feature)) write<i32>(ranking, rankingCount++, index)
-  }
-}
-
-export function featureOfLane(lane: i32): i32 {
-  return read<i32>(laneFeatures, lane)
+export function columnOfLane(lane: i32): Column {
+  return changetype<Column>(read<usize>(laneColumns, lane))
 }
 
 export function quadAt(index: i32): Quad {
@@ -74,11 +57,11 @@ export function quadAt(index: i32): Quad {
 export function assignLanes(): void {
   laneCount = 0
   orderedCount = 0
-  for (let at = 0; at < rankingCount; at++) {
-    const index = read<i32>(ranking, at)
-    if (!isUsed(index)) continue
-    write<i32>(laneFeatures, laneCount++, index)
-    orderedCount += i32(featureAt(index).kind === ORDERED)
+  for (let index = 0; index < listedCount; index++) {
+    const column = listedColumn(index)
+    if (!isUsed(column.feature) && !(column.joined >= 0 && isUsed(column.joined))) continue
+    write<usize>(laneColumns, laneCount++, changetype<usize>(column))
+    orderedCount += i32(featureAt(column.feature).kind === ORDERED)
   }
   quadCount = (laneCount + 3) / 4
   describeQuads()
@@ -98,22 +81,21 @@ function describeQuads(): void {
     write<i8>(orderedMask, lane, -i8(lane < orderedCount))
   for (let lane = 0; lane < laneCount; lane++) {
     const quad = quadAt(lane >> 2)
-    const index = featureOfLane(lane)
-    const bins = featureAt(index).bins
+    const bins = columnOfLane(lane).bins
     quad.bins = max(quad.bins, bins)
     if (lane < orderedCount) quad.orderedBins = max(quad.orderedBins, bins)
     else quad.levelBins = max(quad.levelBins, bins)
     const lanes = changetype<usize>(quad) + offsetof<Quad>('directions')
-    write<f32>(lanes, lane & 3, read<f32>(directions, index))
+    write<f32>(lanes, lane & 3, read<f32>(directions, columnOfLane(lane).feature))
   }
 }
 
 export function openLanes(): void {
   for (let lane = 0; lane < orderedCount; lane++) {
-    write<i32>(changetype<usize>(quadAt(lane >> 2)), lane & 3, -i32(isInNode(featureOfLane(lane))))
+    write<i32>(
+      changetype<usize>(quadAt(lane >> 2)),
+      lane & 3,
+      -i32(isInNode(columnOfLane(lane).feature)),
+    )
   }
-}
-
-export function columnOfLane(lane: i32): usize {
-  return columnAt<u8>(featureAt(featureOfLane(lane)).column)
 }

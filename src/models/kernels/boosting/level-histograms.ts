@@ -13,9 +13,9 @@ import { listPart } from './row-set'
 import { drawn } from './sampling'
 
 export const MOST_NODES = 128
-/** Entries are listed for so many rows at a time, until there are as many as the second cache holds with ease. */
 const LISTED_AT_ONCE = 2048
-const BATCH = 16384
+/** So many entries stay in the second-level cache while all quads are added. */
+const BATCH = 8192
 
 class Entry {
   row: usize
@@ -44,6 +44,12 @@ export function wantNode(node: i32, histogram: usize): void {
 
 /** Adds the rows of the wanted nodes, which are among the 32 from `first` on, and forgets those. */
 export function addLevel(first: i32, end: i32): void {
+  chooseRows(first)
+  addChosen()
+  memory.fill(WANTED + first, 0, end - first)
+}
+
+function chooseRows(first: i32): void {
   const low = v128.load(WANTED + first)
   const high = v128.load(WANTED + first, 16)
   const firsts = i8x16.splat(i8(first))
@@ -63,15 +69,13 @@ export function addLevel(first: i32, end: i32): void {
     to += 2
     at += 16
   } while (at < stop)
-  addSet(chosen)
-  memory.fill(WANTED + first, 0, end - first)
 }
 
-function addSet(rows: usize): void {
+function addChosen(): void {
   let end = entries
   for (let start = 0; start < stride; start += LISTED_AT_ONCE) {
     const last = min(stride, start + LISTED_AT_ONCE)
-    end = listEntries(listPart(rows, start, last, 0, ROWS), end)
+    end = listEntries(listPart(chosen, start, last, 0, ROWS), end)
     if (last < stride && end < entries + BATCH * offsetof<Entry>()) continue
     if (end > entries) addEntries(end)
     end = entries
@@ -93,16 +97,21 @@ function listEntries(end: usize, to: usize): usize {
 }
 
 function addEntries(end: usize): void {
+  // Entries go two at a time, so one that adds nothing follows the last.
   memory.copy(end, entries, offsetof<Entry>())
   changetype<Entry>(end).pair = 0
   for (let lane = 0; lane < laneCount; lane += 4) {
     const offset = laneOf(0, lane)
-    const lanes = laneCount - lane
-    const a = columnOfLane(lane)
-    const b = columnOfLane(lane + i32(lanes > 1))
-    if (lanes <= 2) addTwo(end, offset, a, b)
-    else addFour(end, offset, a, b, columnOfLane(lane + 2), columnOfLane(lane + 2 + i32(lanes > 3)))
+    const a = codesOf(lane)
+    const b = codesOf(lane + 1)
+    if (lane + 2 >= laneCount) addTwo(end, offset, a, b)
+    else addFour(end, offset, a, b, codesOf(lane + 2), codesOf(lane + 3))
   }
+}
+
+/** A lane that pads the last quad repeats the one before. No search looks at it. */
+function codesOf(lane: i32): usize {
+  return columnOfLane(min(lane, laneCount - 1)).codes
 }
 
 function addFour(end: usize, offset: usize, a: usize, b: usize, c: usize, d: usize): void {

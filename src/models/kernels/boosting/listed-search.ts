@@ -1,10 +1,11 @@
 /** Splits on one-hot levels and sparse features, which are listed and then scored four at a time. */
 
 import { featureAt } from '../tree-feature'
-import { read, write } from '../tree-memory'
+import { clearVectors, increase, read, write } from '../tree-memory'
+import { MOST_JOINED_BINS } from './columns'
 import { gradientsOf, hessianOf, hessiansOf } from './gradients'
 import { BIN_BYTES, laneOf } from './histogram'
-import { featureOfLane, laneCount, orderedCount } from './lanes'
+import { columnOfLane, laneCount, orderedCount } from './lanes'
 import { isInNode } from './sampling'
 import { contenders, leastHessian, offer, scoreSplits } from './score'
 import { directions } from './settings'
@@ -16,6 +17,9 @@ const FEATURES = memory.data(CAPACITY * 4, 16)
 const PLACES = memory.data(CAPACITY * 4, 16)
 const DIRECTIONS = memory.data(CAPACITY * 4, 16)
 const SCORES = memory.data(16, 16)
+/** By code: the pairs of the two blocks of a joined column. */
+const HIGH_PAIRS = memory.data(MOST_JOINED_BINS * 8, 16)
+const LOW_PAIRS = memory.data(MOST_JOINED_BINS * 8, 16)
 
 let count = 0
 
@@ -48,16 +52,41 @@ export function scoreListed(): void {
   count = 0
 }
 
-/** Lists each level against the rest of its block. */
 export function listLevels(histogram: usize, sum: i64): void {
   for (let lane = orderedCount; lane < laneCount; lane++) {
-    const first = featureOfLane(lane)
-    let at = laneOf(histogram, lane)
-    for (let feature = first, end = first + featureAt(first).bins - 1; feature < end; feature++) {
-      at += BIN_BYTES
-      const right = load<i64>(at)
-      const isWanted = i32(hessianOf(right) >= leastHessian) & i32(isInNode(feature))
-      inline.always(list(feature, 0, 1, sum - right, bool(isWanted)))
+    const column = columnOfLane(lane)
+    if (column.joined < 0) listBlock(column.feature, laneOf(histogram, lane), BIN_BYTES, sum)
+    else {
+      takeApart(
+        laneOf(histogram, lane),
+        featureAt(column.feature).bins,
+        featureAt(column.joined).bins,
+      )
+      listBlock(column.feature, HIGH_PAIRS, 8, sum)
+      listBlock(column.joined, LOW_PAIRS, 8, sum)
     }
+  }
+}
+
+/** Lists each level against the rest of its block, whose pairs lie `apart` bytes from each other. */
+function listBlock(first: i32, at: usize, apart: usize, sum: i64): void {
+  for (let feature = first, end = first + featureAt(first).bins - 1; feature < end; feature++) {
+    at += apart
+    const right = load<i64>(at)
+    const isWanted = i32(hessianOf(right) >= leastHessian) & i32(isInNode(feature))
+    inline.always(list(feature, 0, 1, sum - right, bool(isWanted)))
+  }
+}
+
+/** Sums the histogram of a joined column by each of its two digits. */
+function takeApart(at: usize, highBins: i32, lowBins: i32): void {
+  clearVectors(LOW_PAIRS, lowBins * 8)
+  for (let high = 0; high < highBins; high++) {
+    let sum: i64 = 0
+    for (let low = 0; low < lowBins; low++, at += BIN_BYTES) {
+      sum += load<i64>(at)
+      increase<i64>(LOW_PAIRS, low, load<i64>(at))
+    }
+    write<i64>(HIGH_PAIRS, high, sum)
   }
 }

@@ -7,9 +7,10 @@
  */
 
 import { read, record, reserve } from '../tree-memory'
+import { MOST_BINS } from './columns'
 import { gradientsOf, hessiansOf, pairOf } from './gradients'
 import { BIN_BYTES, QUAD_BYTES, RUN } from './histogram'
-import { featureOfLane, MOST_BINS, orderedCount, quadAt } from './lanes'
+import { columnOfLane, orderedCount, quadAt } from './lanes'
 import {
   best,
   contenders,
@@ -211,7 +212,7 @@ function offerLane(first: usize, run: Run, place: i32, score: f32): void {
     if (read<f32>(SCORES, 4 * bin + place) === score) break
   }
   const lane = 4 * run.quad + place
-  offer(score, featureOfLane(lane), run.bin + bin, run.missingRight, left, lane)
+  offer(score, columnOfLane(lane).feature, run.bin + bin, run.missingRight, left, lane)
 }
 
 function largestLane(values: v128): v128 {

@@ -26,7 +26,7 @@ export function pack(): void {
   rowBytes = wholeBands(laneCount)
   const bytes = usize(rowBytes)
   for (let lane = 0; lane < rowBytes; lane++)
-    write<usize>(laneColumns, lane, lane < laneCount ? columnOfLane(lane) : blank)
+    write<usize>(laneColumns, lane, lane < laneCount ? columnOfLane(lane).codes : blank)
   for (let first = 0; first < stride; first += PACKED_AT_ONCE) {
     for (let band: usize = 0; band < bytes; band += BAND) {
       const columns = laneColumns + band * 4

@@ -6,11 +6,11 @@
  */
 
 import { stride } from '../tree-data'
-import { featureAt } from '../tree-feature'
 import { increase } from '../tree-memory'
+import { MOST_BINS } from './columns'
 import { pairs } from './gradients'
 import { BIN_BYTES, laneOf } from './histogram'
-import { columnOfLane, featureOfLane, laneCount, MOST_BINS } from './lanes'
+import { columnOfLane, laneCount } from './lanes'
 
 /** The pairs of so many rows stay in the second-level cache while all columns are read. */
 const BATCH = 32768
@@ -28,8 +28,8 @@ export function addAllRows(histogram: usize): void {
       tallyTwo(
         pairs + usize(start) * 8,
         end,
-        columnOfLane(lane) + start,
-        columnOfLane(next) + start,
+        columnOfLane(lane).codes + start,
+        columnOfLane(next).codes + start,
       )
       emptyTally(TALLIES, lane, laneOf(histogram, lane))
       emptyTally(TALLIES + TALLY_BYTES, next, laneOf(histogram, lane + 1))
@@ -67,7 +67,7 @@ function tallyRow(pairs: usize, first: usize, second: usize, row: usize): void {
 
 function emptyTally(tally: usize, lane: i32, to: usize): void {
   const zero = i64x2.splat(0)
-  const end = tally + featureAt(featureOfLane(lane)).bins * TALLIED_BIN_BYTES
+  const end = tally + columnOfLane(lane).bins * TALLIED_BIN_BYTES
   do {
     const halves = i64x2.add(v128.load(tally), v128.load(tally, 16))
     increase<i64>(to, 0, i64x2.extract_lane(halves, 0) + i64x2.extract_lane(halves, 1))
