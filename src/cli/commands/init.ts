@@ -7,7 +7,10 @@ import { print, printNotice } from '../terminal/output.ts'
 export default function (command: Command): void {
   command
     .argument('[template]', `one of ${templates().join(', ')} (default: ${DEFAULT_TEMPLATE})`)
-    .option('--from <file>', 'write an experiment for a data file of your own')
+    .option(
+      '--from <file>',
+      'write an experiment for your own data file, or a quoted pattern of files',
+    )
     .option('--target <column>', 'the column of that file to predict')
     .addOption(setOption('date_order=dmy'))
     .option('--dir <folder>', 'where to write (default: here)')
