@@ -108,7 +108,8 @@ export class TableProblem implements Problem {
     const fitted = this.fit(trial, { rows: train, key: `fold ${fold}` }, report)
     // Not even a model that learns as it goes may see the holdout's labels during the search.
     if (fitted.model.sequential) this.#searchPast ??= pastOf(this.dataset, this.plan.holdout?.test)
-    const predictions = predict(fitted, test, this.#searchPast)
+    const key = `${fitted.features.key}|test ${fold}`
+    const predictions = predict(fitted, test, this.#searchPast, { key, cache: this.#cache })
     return { metrics: this.score(trial.params, test, predictions), predictions }
   }
 
@@ -189,6 +190,7 @@ export function predict(
   { model, state, features }: Pick<Fitted, 'model' | 'state' | 'features'>,
   rows: Rows,
   past: Query['past'],
+  fold?: Query['fold'],
 ): Float64Array {
-  return model.predict(state, { features, rows, past: model.sequential ? past : undefined })
+  return model.predict(state, { features, rows, past: model.sequential ? past : undefined, fold })
 }

@@ -44,6 +44,8 @@ export interface Query {
    * it is known. Labels that the search must not see are NaN here.
    */
   readonly past?: { readonly target: Target; readonly chronology: Chronology }
+  /** Set if other trials will predict these rows too. `key` also names the features and the training rows. */
+  readonly fold?: Pick<Training, 'key' | 'cache'>
 }
 
 /** Losses by round or epoch, under names such as `training` and `validation`. */

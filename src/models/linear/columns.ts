@@ -1,5 +1,6 @@
 import { roundUp } from '../../base/vectors.ts'
-import { type Design, TILE_ROWS } from './design.ts'
+import type { Design } from './design.ts'
+import { TILE_ROWS } from './tiles.ts'
 
 /** A design by column, for a solver that takes one feature at a time. */
 export interface Columns {

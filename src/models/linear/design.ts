@@ -1,6 +1,7 @@
 import type { Training } from '../model.ts'
 import { rowEntries } from '../numeric/row-inputs.ts'
-import { denseColumns, type Scaling, scalingOf, standardised } from '../numeric/standardise.ts'
+import { denseColumns, type Scaling, scalingOf } from '../numeric/standardise.ts'
+import { TILE_ROWS, tilesOf } from './tiles.ts'
 
 /** What a design is made from. */
 export type Sample = Pick<Training, 'features' | 'rows' | 'key' | 'cache'>
@@ -24,19 +25,16 @@ export interface Design {
   readonly entries: Int32Array
 }
 
-export const TILE_ROWS = 16
-/** Rows taken at once, so that the tiles being written stay in the processor's cache. */
-const BLOCK_ROWS = 512
-
 export function designOf(sample: Sample): Design {
   const { features, rows, key, cache } = sample
   return cache.get(`${key}/design`, () => {
     const scaling = scalingOf(sample)
     const width = features.names.length
+    const dense = denseColumns(features)
     const origin = new Float64Array(width)
     const slots = new Int32Array(width + 1).fill(-1)
     let columns = 0
-    for (const { feature } of denseColumns(features)) {
+    for (const { feature } of dense) {
       origin[feature] = -scaling.mean[feature] * scaling.gain[feature]
       slots[feature] = columns++
     }
@@ -45,40 +43,9 @@ export function designOf(sample: Sample): Design {
       if (slots[feature] < 0) slots[feature] = next++
     }
     const shape = { rows: rows.length, width, scaling, origin, columns, slots }
-    return { ...shape, tiles: tilesOf(sample, scaling), ...entriesOf(sample, scaling, slots) }
+    const tiles = tilesOf(dense, rows, { ...scaling, centre: scaling.mean })
+    return { ...shape, tiles, ...entriesOf(sample, scaling, slots) }
   })
-}
-
-function tilesOf({ features, rows }: Sample, { mean, gain }: Scaling): Float32Array {
-  const dense = denseColumns(features)
-  const size = (dense.length + 1) * TILE_ROWS
-  const tiles = new Float32Array(Math.ceil(rows.length / TILE_ROWS) * size)
-  for (let first = 0; first < rows.length; first += BLOCK_ROWS) {
-    const block = rows.subarray(first, first + BLOCK_ROWS)
-    dense.forEach(({ feature, values }, slot) => {
-      const start = (first / TILE_ROWS) * size + slot * TILE_ROWS
-      writeColumn(values, block, mean[feature], gain[feature], tiles, start, size)
-    })
-  }
-  for (let end = size; end <= tiles.length; end += size) tiles.fill(1, end - TILE_ROWS, end)
-  return tiles
-}
-
-function writeColumn(
-  values: Float32Array,
-  rows: Int32Array,
-  mean: number,
-  gain: number,
-  tiles: Float32Array,
-  start: number,
-  tileSize: number,
-): void {
-  for (let first = 0, place = start; first < rows.length; first += TILE_ROWS, place += tileSize) {
-    const count = Math.min(TILE_ROWS, rows.length - first)
-    for (let at = 0; at < count; at++) {
-      tiles[place + at] = standardised(values[rows[first + at]], mean, gain)
-    }
-  }
 }
 
 function entriesOf(

@@ -3,7 +3,13 @@ import { Kernel } from '../wasm.ts'
 /** kernels/linear/ gives the arguments. */
 export type LinearKernel = Kernel<
   Record<
-    'setDesign' | 'setLoss' | 'addGradient' | 'addHessians' | 'dotColumn' | 'addColumn',
+    | 'setDesign'
+    | 'setLoss'
+    | 'addGradient'
+    | 'addHessians'
+    | 'dotColumn'
+    | 'addColumn'
+    | 'writeScores',
     (...values: number[]) => number
   >
 >

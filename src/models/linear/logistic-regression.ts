@@ -4,15 +4,10 @@ import { rowOf } from '../../base/vectors.ts'
 import { checkClassWeight, classWeightSchema, rowWeights } from '../class-weight.ts'
 import { defineModel, type Training } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
-import {
-  explainLinear,
-  type LinearState,
-  linearScores,
-  linearStateOf,
-  type StandardFit,
-} from './linear-state.ts'
+import { explainLinear, type LinearState, linearStateOf, type StandardFit } from './linear-state.ts'
 import { minimiseLogLoss } from './log-loss.ts'
 import { fitInterceptSchema } from './regression.ts'
+import { linearScores } from './scores.ts'
 import { fingerprint, type WeightedDesign, weightedDesignOf } from './weighted-design.ts'
 
 const schema = z.strictObject({

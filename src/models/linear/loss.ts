@@ -1,6 +1,7 @@
 import { dotAt, roundUp } from '../../base/vectors.ts'
-import { type Design, TILE_ROWS } from './design.ts'
+import type { Design } from './design.ts'
 import { type LinearKernel, takeKernel } from './kernel.ts'
+import { TILE_ROWS } from './tiles.ts'
 
 /** A design with a share of the weight for each row, and what to subtract from each column. */
 export interface Centred extends Design {

@@ -1,9 +1,10 @@
 import { z } from 'zod'
-import { defineModel, type Explanation, type Training } from '../model.ts'
+import { defineModel, type Explanation, type Query, type Training } from '../model.ts'
 import { elasticNetSolver } from './ladder.ts'
 import { leastSquares, type Solver } from './least-squares.ts'
-import { explainLinear, type LinearState, linearScores, linearStateOf } from './linear-state.ts'
+import { explainLinear, type LinearState, linearStateOf } from './linear-state.ts'
 import { type Problem, problemOf } from './problem.ts'
+import { linearScores } from './scores.ts'
 
 export const fitInterceptSchema = z
   .boolean()
@@ -36,9 +37,18 @@ const elasticNetSchema = z.strictObject({
 const common = {
   tasks: ['regression'],
   multiOutput: true,
-  predict: linearScores,
+  predict,
   explain: (state: LinearState): Explanation => explainLinear(state),
 } as const
+
+/** A fold's test rows with more values than this would push the sums of others out of the cache. */
+const MOST_CACHED_VALUES = 2 ** 17
+
+function predict(state: LinearState, query: Query): Float64Array {
+  const { features, rows } = query
+  const isSmall = rows.length * features.names.length <= MOST_CACHED_VALUES
+  return linearScores(state, isSmall ? query : { features, rows })
+}
 
 function cost<Params>(_params: Params, rows: number, features: number): number {
   return rows * (20 + features) + 200 * features * Math.min(features, rows)

@@ -23,7 +23,8 @@ function run({ table, model: name, target, params, weighted }, features, overrid
     ...overrides,
   })
   const state = model.fit(training, model.schema.parse(params))
-  const predictions = model.predict(state, { features, rows: range(cut, cut + 6) })
+  const fold = overrides.cache && { key: `${table} test`, cache: overrides.cache }
+  const predictions = model.predict(state, { features, rows: range(cut, cut + 6), fold })
   return { predictions, ...model.explain(state) }
 }
 

@@ -12,6 +12,7 @@
 //   scratch       f64[columns + count + 1][16]
 
 export { addColumn, dotColumn } from './column'
+export { writeScores } from './scores'
 
 import { softmaxLoss } from './softmax'
 import {

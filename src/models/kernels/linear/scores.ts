@@ -1,0 +1,24 @@
+import { combine, TILE_ROWS } from './tile'
+
+/**
+ * Writes f64[rows][count], padded to whole tiles, from tiles of dense columns and their coefficients,
+ * f64[count][columns]. `strip` is room for one.
+ */
+export function writeScores(
+  tile: usize,
+  rows: usize,
+  columns: usize,
+  coefficients: usize,
+  count: usize,
+  strip: usize,
+  into: usize,
+): void {
+  for (let first: usize = 0; first < rows; first += TILE_ROWS, tile += columns * TILE_ROWS * 4) {
+    for (let score: usize = 0; score < count; score++) {
+      combine<f32>(tile, columns, coefficients + score * columns * 8, strip)
+      for (let row: usize = 0; row < TILE_ROWS; row++) {
+        store<f64>(into + ((first + row) * count + score) * 8, load<f64>(strip + row * 8))
+      }
+    }
+  }
+}
