@@ -11,6 +11,12 @@ export class TreeKernel<Exports> extends Kernel<Exports> {
     }
   }
 
+  /** Points a variable at `length` zeros to fill in. The view lasts until the next allocation. */
+  floats(name: string, length: number): Float32Array {
+    this.set({ [name]: this.allocate(length * 4) })
+    return new Float32Array(this.buffer, this.address(name), length).fill(0)
+  }
+
   /** The address in a variable. */
   address(name: string): number {
     return this.#variable(name).value >>> 0

@@ -1,10 +1,12 @@
 /** The node that each row has reached, for a tree that grows level by level. */
 
+import { moveOn } from '../tree-bytes'
 import { stride } from '../tree-data'
 import { columnAt, featureAt } from '../tree-feature'
 import { firstRight, Split, spanRight } from '../tree-growth'
 import { increase, reserve } from '../tree-memory'
 
+const ROUTED_AT_ONCE = 64
 /** Counts are taken on one row in so many. They only choose which child is cheaper to sum. */
 const COUNTED = 17
 
@@ -12,7 +14,7 @@ const COUNTED = 17
 export let reached: usize = 0
 
 export function prepareRouting(): void {
-  reached = reserve(stride + 48)
+  reached = reserve(stride + ROUTED_AT_ONCE)
 }
 
 export function routeToRoot(): void {
@@ -30,26 +32,18 @@ export function route(node: i32, left: i32, split: Split): void {
   let codes = columnAt<u8>(featureAt(split.feature).column)
   let at = reached
   do {
-    inline.always(routeSixteen(at, codes, shift, lastRight, here, toRight))
-    inline.always(routeSixteen(at + 16, codes + 16, shift, lastRight, here, toRight))
-    inline.always(routeSixteen(at + 32, codes + 32, shift, lastRight, here, toRight))
-    inline.always(routeSixteen(at + 48, codes + 48, shift, lastRight, here, toRight))
-    codes += 64
-    at += 64
+    moveOn(at, here, stepsOf(codes, shift, lastRight, toRight))
+    moveOn(at + 16, here, stepsOf(codes + 16, shift, lastRight, toRight))
+    moveOn(at + 32, here, stepsOf(codes + 32, shift, lastRight, toRight))
+    moveOn(at + 48, here, stepsOf(codes + 48, shift, lastRight, toRight))
+    codes += ROUTED_AT_ONCE
+    at += ROUTED_AT_ONCE
   } while (at < end)
 }
 
-function routeSixteen(
-  at: usize,
-  codes: usize,
-  shift: v128,
-  lastRight: v128,
-  here: v128,
-  toRight: v128,
-): void {
+function stepsOf(codes: usize, shift: v128, lastRight: v128, toRight: v128): v128 {
   const isLeft = i8x16.gt_s(i8x16.add(v128.load(codes), shift), lastRight)
-  const nodes = v128.load(at)
-  v128.store(at, i8x16.add(nodes, v128.and(i8x16.eq(nodes, here), i8x16.add(toRight, isLeft))))
+  return i8x16.add(toRight, isLeft)
 }
 
 /** Adds a measure of each node's rows to its i32 in `counts`. */

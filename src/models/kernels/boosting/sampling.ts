@@ -1,5 +1,6 @@
 /** Which rows and features a tree, a level and a node may use. */
 
+import { toBytes } from '../tree-bytes'
 import { featureCount, stride } from '../tree-data'
 import { read, reserve, reserveZeros, write } from '../tree-memory'
 import { drawInto, randomBits, reseed, seed } from '../tree-random'
@@ -33,7 +34,7 @@ export function isInNode(feature: i32): bool {
   return read<u8>(standing, feature) === IN_NODE
 }
 
-/** Sixteen linear congruential generators draw a row each. Only their upper bits count, which are good. */
+/** Sixteen linear congruential generators draw a row each, by their upper bits, which are good. */
 export function sampleRows(): void {
   if (subsample === 1) return
   const firstLoser = i32x4.splat(i32(subsample * 4294967296 - 2147483648))
@@ -52,9 +53,11 @@ export function sampleRows(): void {
     b = i32x4.add(i32x4.mul(b, multiplier), increments)
     c = i32x4.add(i32x4.mul(c, multiplier), increments)
     d = i32x4.add(i32x4.mul(d, multiplier), increments)
-    const winners = i8x16.narrow_i16x8_s(
-      i16x8.narrow_i32x4_s(i32x4.lt_s(a, firstLoser), i32x4.lt_s(b, firstLoser)),
-      i16x8.narrow_i32x4_s(i32x4.lt_s(c, firstLoser), i32x4.lt_s(d, firstLoser)),
+    const winners = toBytes(
+      i32x4.lt_s(a, firstLoser),
+      i32x4.lt_s(b, firstLoser),
+      i32x4.lt_s(c, firstLoser),
+      i32x4.lt_s(d, firstLoser),
     )
     store<u16>(to + at, i8x16.bitmask(winners) & load<u16>(from + at))
     at += 2

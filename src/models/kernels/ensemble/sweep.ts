@@ -3,6 +3,7 @@
  * parents, so one pass over the forks brings each row to its leaf.
  */
 
+import { moveOn, toBytes } from '../tree-bytes'
 import { clearVectors, record } from '../tree-memory'
 import { Fork } from '../tree-node'
 import { stride, values } from './batch'
@@ -17,36 +18,45 @@ export function sweep(tree: usize, nodeCount: i32, count: i32, reached: usize): 
   for (let node = 0; node < nodeCount; node++) {
     const fork = record<Fork>(tree, node)
     if (fork.test < 0) continue
-    if (fork.test & 1) inline.always(passFork(fork, node, reached, end, true))
-    else inline.always(passFork(fork, node, reached, end, false))
+    const column = values + usize((fork.test >> 1) * stride) * 4
+    // A missing value fails any comparison, so the one is made whose failure sends it its way.
+    if (fork.test & 1) passAtMost(fork, node, column, reached, end)
+    else passAtLeast(fork, node, column, reached, end)
   }
 }
 
-/** A missing value fails any comparison, so each is put such that failing sends it its way. */
-function passFork(fork: Fork, node: i32, at: usize, end: usize, missingRight: bool): void {
-  const limit = f32x4.splat(missingRight ? greatestBelow(fork.threshold) : fork.threshold)
+function passAtMost(fork: Fork, node: i32, column: usize, at: usize, end: usize): void {
+  const limit = f32x4.splat(greatestBelow(fork.threshold))
   const here = i8x16.splat(i8(node))
-  const toFailing = i8x16.splat(i8(fork.left + i32(missingRight) - node))
-  let column = values + usize((fork.test >> 1) * stride) * 4
+  const toRight = i8x16.splat(i8(fork.left + 1 - node))
   do {
-    const passes = i8x16.narrow_i16x8_s(
-      inline.always(compareEight(column, 0, limit, missingRight)),
-      inline.always(compareEight(column, 32, limit, missingRight)),
+    const isLeft = toBytes(
+      f32x4.le(v128.load(column), limit),
+      f32x4.le(v128.load(column, 16), limit),
+      f32x4.le(v128.load(column, 32), limit),
+      f32x4.le(v128.load(column, 48), limit),
     )
-    const step = missingRight ? i8x16.add(toFailing, passes) : i8x16.sub(toFailing, passes)
-    const reached = v128.load(at)
-    v128.store(at, i8x16.add(reached, v128.and(i8x16.eq(reached, here), step)))
+    moveOn(at, here, i8x16.add(toRight, isLeft))
     column += 64
     at += 16
   } while (at < end)
 }
 
-function compareEight(column: usize, offset: usize, limit: v128, atMost: bool): v128 {
-  const low = v128.load(column + offset)
-  const high = v128.load(column + offset, 16)
-  return atMost
-    ? i16x8.narrow_i32x4_s(f32x4.le(low, limit), f32x4.le(high, limit))
-    : i16x8.narrow_i32x4_s(f32x4.ge(low, limit), f32x4.ge(high, limit))
+function passAtLeast(fork: Fork, node: i32, column: usize, at: usize, end: usize): void {
+  const limit = f32x4.splat(fork.threshold)
+  const here = i8x16.splat(i8(node))
+  const toLeft = i8x16.splat(i8(fork.left - node))
+  do {
+    const isRight = toBytes(
+      f32x4.ge(v128.load(column), limit),
+      f32x4.ge(v128.load(column, 16), limit),
+      f32x4.ge(v128.load(column, 32), limit),
+      f32x4.ge(v128.load(column, 48), limit),
+    )
+    moveOn(at, here, i8x16.sub(toLeft, isRight))
+    column += 64
+    at += 16
+  } while (at < end)
 }
 
 /** The greatest value that goes left of a threshold; NaN if none does. */

@@ -1,34 +1,39 @@
 import type { Training } from '../../model.ts'
 import { weightsOf } from '../grower.ts'
-import type { Settings } from '../tree-kernel.ts'
+import type { TreeKernel } from '../tree-kernel.ts'
 import { bitAt, type RowSet } from './row-sets.ts'
 import type { BoostingParams } from './schema.ts'
 
 const OBJECTIVES = { squaredError: 0, logistic: 1, softmax: 2 }
 
-/** The objective with its labels and weights, and the margin that XGBoost 2.1 starts from. */
-export function examplesFor(
+/** Gives the kernel its objective, labels and weights. Returns the margin that XGBoost 2.1 starts from. */
+export function setExamples(
+  kernel: TreeKernel<unknown>,
   training: Training,
   params: BoostingParams,
   learners: RowSet,
-  stride: number,
-): Settings & { base: number } {
+): number {
   const { rows, target } = training
-  const classes = target.classes.length
-  const weights = weightsOf(training, params.class_weight, new Float32Array(stride))
+  const stride = 8 * learners.length
+  const weights = weightsOf(training, params.class_weight, kernel.floats('weights', stride))
   if (params.scale_pos_weight !== 1) {
     for (let at = 0; at < rows.length; at++)
       if (target.values[rows[at]] === 1) weights[at] *= params.scale_pos_weight
   }
   const mean = meanLabel(training, weights, learners)
+  const classes = target.classes.length
   // Margins have 32 bits, which a large mean would use up.
-  const examples = { labels: labelsLess(classes === 0 ? mean : 0, training, stride), weights }
-  if (classes === 0)
-    return { ...examples, objective: OBJECTIVES.squaredError, base: mean, baseMargin: 0 }
-  if (classes > 2) return { ...examples, objective: OBJECTIVES.softmax, base: 0, baseMargin: 0 }
+  writeLabels(training, classes === 0 ? mean : 0, kernel.floats('labels', stride))
+  const objective = objectiveFor(classes)
   // One Newton step from a margin of 0.
-  const base = Math.fround(4 * (mean - 0.5))
-  return { ...examples, objective: OBJECTIVES.logistic, base, baseMargin: base }
+  const baseMargin = objective === OBJECTIVES.logistic ? Math.fround(4 * (mean - 0.5)) : 0
+  kernel.set({ objective, baseMargin })
+  return classes === 0 ? mean : baseMargin
+}
+
+function objectiveFor(classes: number): number {
+  if (classes === 0) return OBJECTIVES.squaredError
+  return classes > 2 ? OBJECTIVES.softmax : OBJECTIVES.logistic
 }
 
 function meanLabel(
@@ -46,12 +51,10 @@ function meanLabel(
   return sum / total
 }
 
-function labelsLess(
-  offset: number,
+function writeLabels(
   { rows, target: { values } }: Training,
-  stride: number,
-): Float32Array {
-  const labels = new Float32Array(stride)
-  for (let at = 0; at < rows.length; at++) labels[at] = values[rows[at]] - offset
-  return labels
+  less: number,
+  into: Float32Array,
+): void {
+  for (let at = 0; at < rows.length; at++) into[at] = values[rows[at]] - less
 }

@@ -3,7 +3,7 @@ import { binsOf } from '../bins.ts'
 import type { Ensemble } from '../ensemble.ts'
 import { prepareGrower } from '../grower.ts'
 import { treeKernel } from '../tree-kernel.ts'
-import { examplesFor } from './examples.ts'
+import { setExamples } from './examples.ts'
 import { rowSetsOf } from './row-sets.ts'
 import type { BoostingParams } from './schema.ts'
 import { settingsOf } from './settings.ts'
@@ -39,11 +39,10 @@ export function fitBoosting(training: Training, params: BoostingParams): Boostin
   const outputs = treesPerRound(classes)
   const bins = binsOf(training, params.max_bin)
   const rowSets = rowSetsOf(training, params, bins.stride)
-  const { base, ...examples } = examplesFor(training, params, rowSets.learners, bins.stride)
   const kernel = boostingKernel()
+  const base = setExamples(kernel, training, params, rowSets.learners)
   const trees = prepareGrower(kernel, bins, training.random, {
     ...settingsOf(params, training.features.names),
-    ...examples,
     ...rowSets,
     outputs,
   })
