@@ -8,9 +8,8 @@ import type { Rows } from '../base/rows.ts'
 import type { Dataset } from '../data/dataset.ts'
 import type { Catalog } from '../experiment/catalog.ts'
 import type { Objective, TableExperiment } from '../experiment/experiment.ts'
-import { chosenSet, type Pipeline, pipelineOf } from '../experiment/pipeline.ts'
+import { type Pipeline, pipelineOf } from '../experiment/pipeline.ts'
 import { spaceOf, withLeastFeatures } from '../experiment/space.ts'
-import { highestOf } from '../experiment/template.ts'
 import { type FittedFeatures, fitFeatures, type NamedRows } from '../features/build.ts'
 import type { Matrix } from '../features/matrix.ts'
 import type { Curves, Model, Query } from '../models/model.ts'
@@ -128,24 +127,6 @@ export class TableProblem implements Problem {
     const { backtest, ...scoring } = this.scoring(params)
     const predictions = folds.map((fold) => fold.predictions as Float64Array)
     return backtest && backtestTrial({ ...scoring, backtest }, this.tradedPlan, predictions)
-  }
-
-  /** Every set switched on, at the top of its ranges and the last of its choices. */
-  widestFeatures(
-    cache: Cache = new Cache(),
-    names = Object.keys(this.experiment.features),
-  ): Matrix {
-    const { experiment, dataset, catalog, plan } = this
-    const sets = names.map((name) =>
-      chosenSet(experiment, catalog, name, highestOf(experiment.features[name].params)),
-    )
-    const train = { rows: plan.holdout?.train ?? plan.rows, key: 'search' }
-    return fitFeatures({ dataset, cache }, sets, train).matrix
-  }
-
-  /** The columns and tokens of these feature sets that serve every fold. */
-  parcelsOf(names: string[]): Parcels {
-    return Cache.parcelsOf((cache) => this.widestFeatures(cache, names))
   }
 
   adopt(parcels: Parcels): void {

@@ -8,6 +8,7 @@ import {
   type Workload,
 } from '../evaluate/problem.ts'
 import type { TableProblem } from '../evaluate/table-problem.ts'
+import { parcelsOf } from '../evaluate/widest.ts'
 import { judge, refit, tabulate } from '../evaluate/winner.ts'
 import type { Curves } from '../models/model.ts'
 import { stepErrors } from '../predict/forecast.ts'
@@ -39,7 +40,7 @@ const REPORT_EVERY_MS = 500
 /** What a thread can be asked to do. */
 const OPERATIONS = {
   open: (): void => {},
-  parcels: (problem: TableProblem, sets: string[]): Parcels => problem.parcelsOf(sets),
+  parcels: parcelsOf,
   adopt: (problem: TableProblem, parcels: Parcels): void => problem.adopt(parcels),
   folds: runFolds,
   tabulate,

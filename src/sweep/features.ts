@@ -1,6 +1,7 @@
 import { InputError } from '../base/input-error.ts'
 import { type Column, type Table, tableOf } from '../data/table.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
+import { widestFeatures } from '../evaluate/widest.ts'
 import { loadExperiment } from '../experiment/load.ts'
 import { denseRows } from '../features/matrix.ts'
 import { keyColumns, labelColumns } from '../predict/columns.ts'
@@ -18,7 +19,7 @@ export async function features(file: string, { set }: FileOptions = {}): Promise
   if (!(problem instanceof TableProblem))
     throw new InputError(`${file} tunes code; it has no features`)
   const { dataset, plan } = problem
-  const matrix = problem.widestFeatures()
+  const matrix = widestFeatures(problem)
   const { names } = matrix
   if (names.length * plan.rows.length > MOST_CELLS) {
     throw new InputError(
