@@ -23,15 +23,13 @@ export const gradientBoosting = defineModel({
     Object.keys(params.monotone_constraints).map((name) => ['monotone_constraints', name]),
   cost(params, rows, features) {
     const sampled = rows * params.subsample
-    const leaves = Math.max(
-      1,
-      Math.min(2 ** (params.max_depth || 30), sampled / (16 * params.min_child_weight + 1)),
-    )
-    const perFeature = sampled * (0.3 + 0.1 * Math.log2(leaves)) + 50 * leaves
-    return (
-      params.n_estimators *
-      (rows * (3 + Math.log2(leaves)) + perFeature * features * params.colsample_bytree)
-    )
+    // Trees shrink as the rounds use up the residuals.
+    const fading = 1 + 0.1 * params.learning_rate * params.n_estimators
+    const affordable = sampled / (1 + 1.4 * params.min_child_weight) / fading
+    const leaves = Math.max(1, Math.min(2 ** (params.max_depth || 30), affordable))
+    const perFeature = 0.6 * sampled + 27 * leaves
+    const perRow = 3 + 4 * Math.log2(leaves)
+    return params.n_estimators * (rows * perRow + perFeature * features * params.colsample_bytree)
   },
   fit: fitBoosting,
   predict,
