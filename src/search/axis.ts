@@ -1,9 +1,15 @@
 import { canonical } from './distribution.ts'
 import type { Distribution, Value } from './space.ts'
 
+/** How far `bentAxisOf` goes toward a logarithmic scale, and the most that it favours the low end. */
+const BEND = 0.6
+const MOST_STRETCH = 16
+/** Above this, bending could round a whole number to its neighbour. */
+const LARGEST_BENT = 1e12
+
 /**
  * A distribution as the samplers see it. The coordinate of a number lies from 0 to 1, where a
- * uniform draw follows the distribution; that of a choice is its index.
+ * uniform draw follows the distribution unless the axis is bent; that of a choice is its index.
  */
 export interface Axis {
   /** Whether nearby coordinates mean similar values. A choice has no such order. */
@@ -24,6 +30,24 @@ export function axisOf(distribution: Distribution): Axis {
   const step = distribution.step ?? (whole || low === high ? 1 : 0)
   const log = Boolean(distribution.log) && low < high
   return step > 0 ? steppedAxis(low, high, step, log) : continuousAxis(low, high, log)
+}
+
+/**
+ * A linear range above 0, such as a learning rate's or a number of trees, mostly matters by ratios:
+ * 0.01 and 0.02 differ more than 0.41 and 0.42. This axis gives its low end more room.
+ */
+export function bentAxisOf(distribution: Distribution): Axis {
+  const axis = axisOf(distribution)
+  if ('choice' in distribution || distribution.log) return axis
+  const [low, high] = 'int' in distribution ? distribution.int : distribution.float
+  if (low <= 0 || low === high || high > LARGEST_BENT) return axis
+  const bend = Math.min(BEND * Math.log(high / low), Math.log(MOST_STRETCH))
+  const span = Math.expm1(bend)
+  return {
+    ...axis,
+    value: (coordinate) => axis.value(Math.expm1(bend * coordinate) / span),
+    coordinate: (value) => Math.log1p(span * axis.coordinate(value)) / Math.log1p(span),
+  }
 }
 
 function choiceAxis(choices: readonly Value[]): Axis {

@@ -1,5 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import { Random } from '../base/random.ts'
+import { axisOf, bentAxisOf } from './axis.ts'
 import { Domain, type Point } from './domain.ts'
 import { Enumeration } from './enumeration.ts'
 import { checkFirstTrial, completeTrial, withExactValues } from './first-trials.ts'
@@ -57,11 +58,13 @@ class WindowedSearch implements Search {
   readonly #prunes: boolean
   readonly #targetLosses: readonly number[]
   readonly #taken = new PointSet()
+  /** How many of the first trials have been candidates. */
+  #offered = 0
   #stop: StopReason | undefined
 
   constructor(options: SearchOptions) {
     const { settings, directions, folds, seed, cost } = options
-    const domain = new Domain(options.space)
+    const domain = new Domain(options.space, settings.sampler === 'auto' ? bentAxisOf : axisOf)
     for (const [index, params] of (settings.first ?? []).entries())
       checkFirstTrial(domain, params, index)
     this.#options = options
@@ -130,10 +133,14 @@ class WindowedSearch implements Search {
 
   *#candidates(number: number): Generator<Params> {
     const domain = this.#domain
-    const random = new Random(this.#options.seed, 'trial', number)
-    const given = this.#first[number]
-    if (given)
-      yield withExactValues(domain, domain.decode(completeTrial(domain, given, random)), given)
+    const { seed } = this.#options
+    // A restored search offers them all again, so that those added since get their turn.
+    while (this.#offered < this.#first.length) {
+      const given = this.#first[this.#offered]
+      const point = completeTrial(domain, given, new Random(seed, 'first', this.#offered++))
+      yield withExactValues(domain, domain.decode(point), given)
+    }
+    const random = new Random(seed, 'trial', number)
     for (const point of this.#sampler(random)) yield domain.decode(point)
     for (let draw = 0; draw < DRAWS_FROM_DISTRIBUTIONS; draw++)
       yield domain.decode(domain.build(random))

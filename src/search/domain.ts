@@ -15,12 +15,15 @@ export class Domain {
   readonly parents: readonly number[]
   readonly required: readonly number[]
 
-  constructor(readonly space: Space) {
+  constructor(
+    readonly space: Space,
+    makeAxis: typeof axisOf = axisOf,
+  ) {
     if (space.length > MOST_DIMENSIONS)
       throw new InputError(
         `the search has ${space.length} parameters and can take ${MOST_DIMENSIONS}; fix the values of some`,
       )
-    this.axes = space.map(({ distribution }) => axisOf(distribution))
+    this.axes = space.map(({ distribution }) => makeAxis(distribution))
     this.parents = space.map(({ name, when }, axis) => {
       const parent = space.findIndex((other) => other.name === when?.name)
       if (when && (parent < 0 || parent >= axis))

@@ -1,3 +1,4 @@
+import { scramble } from '../base/scramble.ts'
 import type { Point } from './domain.ts'
 
 const number = new Float64Array(1)
@@ -26,16 +27,9 @@ function hash(point: Point): number {
   for (const coordinate of point) {
     // NaN has many bit patterns, and zero has two.
     number[0] = Number.isNaN(coordinate) ? -1 : coordinate + 0
-    a = mix(a ^ halves[0])
-    b = mix(b ^ halves[1]) + a
-    a = mix(a ^ b)
+    a = scramble(a ^ halves[0])
+    b = scramble(b ^ halves[1]) + a
+    a = scramble(a ^ b)
   }
-  return (a >>> 0) * 2 ** 21 + (mix(b) >>> 11)
-}
-
-/** MurmurHash3's finaliser: every bit of the input reaches every bit of the output. */
-function mix(word: number): number {
-  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b)
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35)
-  return twice ^ (twice >>> 16)
+  return (a >>> 0) * 2 ** 21 + (scramble(b) >>> 11)
 }

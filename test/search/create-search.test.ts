@@ -55,6 +55,14 @@ describe('first trials', () => {
     })
   })
 
+  test('that are added to a continued sweep come next, and the earlier ones are not repeated', () => {
+    const space = floats('x', 'y')
+    const { trials } = run(searchOf(space, { first: [{ x: 0.25 }] }), 10, ({ x }) => x)
+    const search = searchOf(space, { first: [{ x: 0.25 }, { x: 0.75 }] })
+    for (const { params } of trials) search.restore(params)
+    expect(search.propose().params.x).toBe(0.75)
+  })
+
   test('from another sweep are moved into this space', () => {
     const first = [{ model: 'forest', depth: 30, scale: false, gone: 1 }]
     expect(firstOf(TREE, {}, { first })).toEqual({ model: 'forest', depth: 3, scale: false })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { Random } from '../../src/base/random.ts'
+import { dot } from '../../src/base/vectors.ts'
 import { Domain } from '../../src/search/domain.ts'
 import { Covariance } from '../../src/search/gaussian-process/covariance.ts'
 import { fitHyperparameters, likelihoodSlopes } from '../../src/search/gaussian-process/fit.ts'
@@ -11,13 +12,16 @@ function evidenceFrom(domain, count, loss) {
   return { points, values: Float64Array.from(points, loss), doubts: [] }
 }
 
+const parzen = (gap) => 1 - 6 * gap ** 2 + 6 * gap ** 3
+
 /** From the definition, by Gaussian elimination, with the signal's variance at its optimum. */
 function logLikelihood({ points, values }, logs) {
   const [a, b, noise] = logs.map(Math.exp)
   const rows = points.map((p, i) => [
     ...points.map((q, j) => {
       const r = Math.sqrt(5 * (a * (p[0] - q[0]) ** 2 + b * (p[1] !== q[1])))
-      return (1 + r + (r * r) / 3) * Math.exp(-r) + (i === j ? noise : 0)
+      const trends = (parzen(Math.abs(p[0] - q[0]) / 2) + parzen((p[1] !== q[1]) / 2)) / 2
+      return 0.35 * (1 + r + (r * r) / 3) * Math.exp(-r) + 0.65 * trends + (i === j ? noise : 0)
     }),
     values[i],
   ])
@@ -46,6 +50,24 @@ test('the slopes of the likelihood equal its finite differences', () => {
   logs.forEach((log, index) => {
     const at = (change) => logLikelihood(evidence, logs.with(index, log + change))
     expect(slopes[index]).toBeCloseTo((at(1e-5) - at(-1e-5)) / 2e-5, 6)
+  })
+})
+
+test('the gradient of the correlations equals their finite differences', () => {
+  const domain = new Domain(floats('x', 'y'))
+  const { points, values: weights } = evidenceFrom(domain, 6, ([x, y]) => x - y)
+  const covariance = new Covariance(domain, points)
+  const relevance = Float64Array.of(3, 0.5)
+  const [row, slopes] = [new Float64Array(6), new Float64Array(6)]
+  const sumAt = (point) => {
+    covariance.row(point, relevance, row, slopes)
+    return dot(row, weights)
+  }
+  const point = [0.3, 0.9]
+  sumAt(point)
+  covariance.gradient(point, relevance, slopes, weights).forEach((slope, axis) => {
+    const at = (change) => sumAt(point.with(axis, point[axis] + change))
+    expect(slope).toBeCloseTo((at(1e-5) - at(-1e-5)) / 2e-5, 6)
   })
 })
 

@@ -52,6 +52,12 @@ test('the default sampler finds the bottom of a bowl in 30 trials', () => {
   expect(Math.min(...trials.map(({ params }) => bowl(params)))).toBeLessThan(1e-4)
 })
 
+test('the default sampler pays for a trial that is a thousand times dearer and clearly better', () => {
+  const search = searchOf(floats('x', 'size'), {}, { cost: ({ size }) => 1000 ** size })
+  const { trials } = run(search, 40, ({ x, size }) => (x - 0.5) ** 2 - size)
+  expect(Math.max(...trials.map(({ params }) => params.size))).toBeGreaterThan(0.99)
+})
+
 test('the default sampler spends less where cost buys nothing', () => {
   const cost = ({ size }) => 1000 ** size
   const spent = (options) =>

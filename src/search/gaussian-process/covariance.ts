@@ -1,6 +1,9 @@
 import { Cholesky } from '../../base/cholesky.ts'
 import type { Domain, Point } from '../domain.ts'
 
+/** The share of the signal's variance that is a sum of one smooth trend for each axis. */
+const ADDITIVE = 0.65
+
 /** How the loss varies over a domain. */
 export interface Hyperparameters {
   /** One over the squared length scale of each axis. */
@@ -10,23 +13,30 @@ export interface Hyperparameters {
 }
 
 /**
- * Matérn 5/2 correlations with a list of points. Two different choices are one unit apart. An axis
- * that a point lacks counts as the middle of its range, or as one more choice.
+ * Correlations with a list of points, in two parts. Matérn 5/2 over all axes knows only about the
+ * neighbourhood of a trial. A trend along each axis carries what a trial shows of one parameter to
+ * all others with a like value; its kernel is Parzen's window, a cubic, which is quick to compute.
+ *
+ * Two different choices are one unit apart. An axis that a point lacks counts as the middle of its
+ * range, or as one more choice.
  */
 export class Covariance {
   readonly size: number
   readonly #ordered: readonly boolean[]
   readonly #points: readonly Point[]
-  /** For each axis, the coordinates of all points. */
-  readonly #columns: Float64Array[]
+  /** The points' coordinates, one point after the other. */
+  readonly #coordinates: Float64Array
+  /** Those of the point that `row` was last given. */
+  readonly #own: Float64Array
 
   constructor(domain: Domain, points: readonly Point[]) {
+    const axes = domain.axes.length
     this.size = points.length
     this.#ordered = domain.axes.map(({ ordered }) => ordered)
     this.#points = points
-    this.#columns = domain.axes.map(
-      (_, axis) => new Float64Array(points.map((point) => filled(point[axis]))),
-    )
+    this.#own = new Float64Array(axes)
+    this.#coordinates = new Float64Array(points.length * axes)
+    for (let i = 0; i < points.length; i++) this.#write(points[i], this.#coordinates, i * axes)
   }
 
   /**
@@ -34,20 +44,22 @@ export class Covariance {
    * `slopes` their derivatives by the squared distance.
    */
   row(point: Point, relevance: Float64Array, values: Float64Array, slopes: Float64Array): void {
-    const count = values.length
-    values.fill(0)
-    for (let axis = 0; axis < point.length; axis++) {
-      const column = this.#columns[axis]
-      const own = filled(point[axis])
-      const weight = relevance[axis]
-      if (this.#ordered[axis])
-        for (let i = 0; i < count; i++) values[i] += weight * (column[i] - own) * (column[i] - own)
-      else for (let i = 0; i < count; i++) if (column[i] !== own) values[i] += weight
-    }
-    for (let i = 0; i < count; i++) {
-      const distance = Math.sqrt(5 * values[i])
-      const decay = Math.exp(-distance)
-      values[i] = (1 + distance + (distance * distance) / 3) * decay
+    const coordinates = this.#coordinates
+    const own = this.#own
+    const axes = own.length
+    this.#write(point, own, 0)
+    for (let i = 0, at = 0; i < values.length; i++) {
+      let squared = 0
+      let drop = 0
+      for (let axis = 0; axis < axes; axis++, at++) {
+        const gap = gapBetween(own[axis], coordinates[at])
+        squared += relevance[axis] * (gap * gap)
+        drop += gap * gap * (2 - gap)
+      }
+      const distance = Math.sqrt(5 * squared)
+      const decay = (1 - ADDITIVE) * Math.exp(-distance)
+      const trends = ADDITIVE * (1 - (0.75 * drop) / axes)
+      values[i] = (1 + distance + (distance * distance) / 3) * decay + trends
       slopes[i] = (-5 / 6) * (1 + distance) * decay
     }
   }
@@ -68,29 +80,62 @@ export class Covariance {
     return { cholesky: new Cholesky(matrix, size), slopes }
   }
 
-  /** Over all pairs, the sum of their squared gap on `axis` times their entry in `weights`. */
-  weightedGaps(axis: number, weights: Float64Array): number {
-    const column = this.#columns[axis]
-    let sum = 0
+  /** For each axis, the sum over all pairs of their squared gap times their entry in `weights`. */
+  weightedGaps(weights: Float64Array): Float64Array {
+    const coordinates = this.#coordinates
+    const axes = this.#own.length
+    const sums = new Float64Array(axes)
     for (let i = 1; i < this.size; i++) {
-      const own = column[i]
-      const at = i * this.size
-      if (this.#ordered[axis])
-        for (let j = 0; j < i; j++) sum += weights[at + j] * (column[j] - own) * (column[j] - own)
-      else for (let j = 0; j < i; j++) if (column[j] !== own) sum += weights[at + j]
+      for (let j = 0; j < i; j++) {
+        const weight = weights[i * this.size + j]
+        for (let axis = 0; axis < axes; axis++) {
+          const gap = gapBetween(coordinates[i * axes + axis], coordinates[j * axes + axis])
+          sums[axis] += weight * gap * gap
+        }
+      }
     }
-    return sum
+    return sums
   }
 
-  /** The sum of the points' distances below `coordinate` on `axis`, each times its weight. */
-  weightedOffsets(axis: number, coordinate: number, weights: Float64Array): number {
-    const column = this.#columns[axis]
-    let sum = 0
-    for (let i = 0; i < this.size; i++) sum += weights[i] * (coordinate - column[i])
-    return sum
+  /**
+   * The derivatives, by each numeric coordinate of `point`, of the sum of its correlations times
+   * `weights`. `slopes` are those that `row` wrote for it.
+   */
+  gradient(
+    point: Point,
+    relevance: Float64Array,
+    slopes: Float64Array,
+    weights: Float64Array,
+  ): Float64Array {
+    const coordinates = this.#coordinates
+    const axes = point.length
+    const perAxis = ADDITIVE / axes
+    const gradient = new Float64Array(axes)
+    for (let axis = 0; axis < axes; axis++) {
+      const own = point[axis]
+      if (!this.#ordered[axis] || Number.isNaN(own)) continue
+      const stretch = 2 * relevance[axis]
+      let sum = 0
+      for (let i = 0, at = axis; i < weights.length; i++, at += axes) {
+        const offset = own - coordinates[at]
+        sum += weights[i] * offset * (stretch * slopes[i] - perAxis * (3 - 2.25 * Math.abs(offset)))
+      }
+      gradient[axis] = sum
+    }
+    return gradient
+  }
+
+  #write(point: Point, coordinates: Float64Array, at: number): void {
+    for (let axis = 0; axis < point.length; axis++) {
+      const absent = this.#ordered[axis] ? 0.5 : -1
+      coordinates[at + axis] = Number.isNaN(point[axis]) ? absent : point[axis]
+    }
   }
 }
 
-function filled(coordinate: number): number {
-  return Number.isNaN(coordinate) ? 0.5 : coordinate
+/** Numbers lie from 0 to 1, so only the indices of choices can be further apart. */
+function gapBetween(a: number, b: number): number {
+  const gap = Math.abs(a - b)
+  // biome-ignore lint/complexity/useMathMinMax: it checks for NaN and −0, in the hottest loop
+  return gap > 1 ? 1 : gap
 }

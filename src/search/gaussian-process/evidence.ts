@@ -1,4 +1,3 @@
-import { mean } from '../../base/moments.ts'
 import type { Point } from '../domain.ts'
 import type { Ranked } from '../ranking.ts'
 
@@ -6,12 +5,15 @@ const MOST_POINTS = 100
 /** The variance, as a share of the signal's, of a loss that was estimated from a few folds. */
 const PRUNED_DOUBT = 0.05
 /** The warp is nearly straight up to this many times the median trial's gap to the best. */
-const LINEAR_REACH = 3
+const LINEAR_REACH = 2
 
 /** What a Gaussian process learns from, best first. */
 export interface Evidence {
   readonly points: readonly Point[]
-  /** Warped losses with a mean of 0. */
+  /**
+   * Warped losses less the worst, which is what the process then expects far from all trials (De Ath
+   * and others). Expecting the average would spend most trials on the corners of the space.
+   */
   readonly values: Float64Array
   readonly doubts: readonly number[]
 }
@@ -19,10 +21,10 @@ export interface Evidence {
 export function evidenceOf(all: readonly Ranked[]): Evidence {
   const ranked = nearTheBest(all)
   const warped = warp(ranked)
-  const centre = mean(warped)
+  const worst = warped[warped.length - 1]
   return {
     points: ranked.map(({ point }) => point),
-    values: new Float64Array(warped.map((value) => value - centre)),
+    values: new Float64Array(warped.map((value) => value - worst)),
     doubts: ranked.map(({ pruned }) => (pruned ? PRUNED_DOUBT : 0)),
   }
 }

@@ -8,8 +8,8 @@ import type { Evidence } from './evidence.ts'
 const STEPS = 14
 
 // The priors' centres and standard deviations.
-const LENGTH_SCALE = 0.35
-const RELEVANCE_SPREAD = 1.6
+const LENGTH_SCALE = 0.33
+const RELEVANCE_SPREAD = 1.4
 const LOG_NOISE = -5
 const NOISE_SPREAD = 2
 /** Two choices are a whole unit apart, where two numbers are about half of one. */
@@ -64,6 +64,6 @@ export function likelihoodSlopes(
     trace += scaled * weights[i] - inverse[at + i]
   }
   const { relevance, noise } = hyperparameters
-  const byAxis = [...relevance].map((value, axis) => value * covariance.weightedGaps(axis, slopes))
+  const byAxis = covariance.weightedGaps(slopes).map((sum, axis) => relevance[axis] * sum)
   return [...byAxis, 0.5 * noise * trace]
 }

@@ -7,6 +7,7 @@ import { ExpectedImprovement } from '../gaussian-process/improvement.ts'
 import { type Ranked, rank } from '../ranking.ts'
 import { defaultTrials, openingPoint } from './opening.ts'
 import type { Sampler, SamplerContext } from './sampler.ts'
+import { type Price, pricing, tollsAt } from './thrift.ts'
 import { tpeCandidates } from './tpe.ts'
 
 const OPENING_TRIALS = 8
@@ -14,11 +15,9 @@ const PROCESS_TRIALS = 200
 const MOST_PROCESS_AXES = 100
 const MOST_FITTED = 500
 const MOST_PENDING = 24
-const PARENTS = 8
-const MUTATIONS = 56
+const PARENTS = 6
+const MUTATIONS = 40
 const SHORTLIST = 12
-/** The expected improvement is divided by the cost to this power. */
-const THRIFT = 0.1
 
 interface Scored {
   readonly point: Point
@@ -33,6 +32,7 @@ export function autoSampler(context: SamplerContext): Sampler {
   const { domain, history, seed, given } = context
   const opening = Math.max(OPENING_TRIALS, defaultTrials(domain))
   const hyperparameters = checkpointedFit(context)
+  const priceFor = pricing(context)
   return (random) => {
     const { length, observations } = history
     if (length - given < opening || observations.length < 2)
@@ -45,20 +45,19 @@ export function autoSampler(context: SamplerContext): Sampler {
     const running = pending.slice(-MOST_PENDING)
     const gain = new ExpectedImprovement(domain, hyperparameters(), evidenceOf(ranked), running)
     const pool = Array.from({ length: MUTATIONS }, () => mutation(domain, ranked, random))
-    return refine(context, gain, pool, random)
+    return refine(domain, gain, priceFor(gain.luck), pool, random)
   }
 }
 
 /**
- * Hyperparameters are fitted afresh each time the observations have grown by a sixth, on just that
+ * Hyperparameters are fitted afresh each time the observations have grown by a share, on just that
  * many. Starting from the last fit would be quicker, but a restored search has no last fit.
  */
 function checkpointedFit({ domain, history, seed }: SamplerContext): () => Hyperparameters {
   let last: { count: number; fitted: Hyperparameters } | undefined
   return () => {
     let count = 1
-    for (let next = 1; next <= history.observations.length; next += Math.ceil(next / 6))
-      count = next
+    for (let next = 1; next <= history.observations.length; next = fitAfter(next)) count = next
     if (last?.count !== count) {
       const newest = history.observations.slice(Math.max(0, count - MOST_FITTED), count)
       const ranked = rank(newest, new Random(seed, 'fit', count))
@@ -68,12 +67,17 @@ function checkpointedFit({ domain, history, seed }: SamplerContext): () => Hyper
   }
 }
 
+/** Late fits cost the most and change the least. */
+function fitAfter(count: number): number {
+  return count + Math.ceil(count / (count < 100 ? 6 : 2))
+}
+
 /** One of the best trials with a few changes. A branch that it enters starts from its own best. */
 function mutation(domain: Domain, ranked: readonly Ranked[], random: Random): Point {
   const { point } =
     ranked[Math.floor(Math.min(PARENTS, ranked.length) * random.float() * random.float())]
   const share = Math.max(random.float(), 0.5) * Math.min(1, 4 / point.length)
-  const reach = 0.4 * Math.exp(-2.5 * random.float())
+  const reach = 0.5 * Math.exp(-2.5 * random.float())
   return domain.build(random, (axis) => {
     const source = Number.isNaN(point[axis])
       ? ranked.find((other) => !Number.isNaN(other.point[axis]))?.point
@@ -85,21 +89,21 @@ function mutation(domain: Domain, ranked: readonly Ranked[], random: Random): Po
   })
 }
 
-/** Climbs from the most promising candidate. Of two that promise alike, the cheaper comes first. */
+/** Climbs from the candidate that promises the most for its cost. */
 function refine(
-  { domain, cost }: SamplerContext,
+  domain: Domain,
   gain: ExpectedImprovement,
+  price: Price,
   pool: readonly Point[],
   random: Random,
 ): Point[] {
   const scored = (point: Point): Scored => ({ point, score: gain.logAt(point) })
+  const priced = ({ point, score }: Scored): Scored => ({ point, score: score - price(point) })
   const bestFirst = (a: Scored, b: Scored): number => b.score - a.score
   const sorted = pool.map(scored).sort(bestFirst)
-  const top = gain.climb(sorted[0].point)
-  const climbed = scored(domain.build(random, (axis) => top[axis]))
-  const shortlist = [climbed, ...sorted.slice(0, SHORTLIST)].map(({ point, score }) => {
-    const price = Math.log(cost?.(domain.decode(point)) ?? 1)
-    return { point, score: score - (Number.isFinite(price) ? THRIFT * price : 0) }
-  })
+  const shortlist = sorted.slice(0, SHORTLIST).map(priced).sort(bestFirst)
+  const start = shortlist[0].point
+  const top = gain.climb(start, tollsAt(domain, price, start))
+  shortlist.push(priced(scored(domain.build(random, (axis) => top[axis]))))
   return [...shortlist.sort(bestFirst), ...sorted.slice(SHORTLIST)].map(({ point }) => point)
 }

@@ -2,6 +2,8 @@ import { Random } from '../../base/random.ts'
 import type { Domain, Point } from '../domain.ts'
 
 const STRATA = 8
+/** The ends of a range are often disasters, which teach little, so the first trials keep off them. */
+const FIRST_MARGIN = 0.1
 
 /**
  * The trials before there is anything to learn from: each model at its start values, then Latin
@@ -13,7 +15,10 @@ export function openingPoint(domain: Domain, seed: number, index: number, random
   const place = index - defaults
   const cube = new Random(seed, 'hypercube', Math.floor(place / STRATA))
   const strata = domain.axes.map(() => cube.shuffle([...Array(STRATA).keys()])[place % STRATA])
-  return domain.build(random, (axis) => domain.at(axis, (strata[axis] + random.float()) / STRATA))
+  return domain.build(random, (axis) => {
+    const margin = place < STRATA && domain.axes[axis].ordered ? FIRST_MARGIN : 0
+    return domain.at(axis, margin + ((1 - 2 * margin) * (strata[axis] + random.float())) / STRATA)
+  })
 }
 
 /** As many as the widest choice that other dimensions depend on has values. */
