@@ -1,4 +1,6 @@
 import { InputError } from '../base/input-error.ts'
+import { mean } from '../base/moments.ts'
+import { oncePer } from '../base/once-per.ts'
 import { Random } from '../base/random.ts'
 import { axisOf, bentAxisOf } from './axis.ts'
 import { Domain, type Point } from './domain.ts'
@@ -6,7 +8,7 @@ import { Enumeration } from './enumeration.ts'
 import { checkFirstTrial, completeTrial, withExactValues } from './first-trials.ts'
 import { History } from './history.ts'
 import { PointSet } from './point-set.ts'
-import { exemptFromPruning } from './pruning.ts'
+import { exemptFromPruning, marginFor } from './pruning.ts'
 import { autoSampler } from './samplers/auto.ts'
 import { gridSampler } from './samplers/grid.ts'
 import type { Sampler, SamplerContext } from './samplers/sampler.ts'
@@ -57,6 +59,9 @@ class WindowedSearch implements Search {
   readonly #first: readonly Params[]
   readonly #prunes: boolean
   readonly #targetLosses: readonly number[]
+  readonly #costAt = oncePer(
+    (point: Point) => this.#options.cost?.(this.#domain.decode(point)) ?? 1,
+  )
   readonly #taken = new PointSet()
   /** How many of the first trials have been candidates. */
   #offered = 0
@@ -104,7 +109,7 @@ class WindowedSearch implements Search {
       const point = this.#domain.encode(params)
       if (this.#taken.has(point)) continue
       this.#take(point)
-      const reference = this.#referenceFor(number)
+      const reference = this.#referenceFor(number, point)
       return reference ? { params, reference } : { params }
     }
     return 'exhausted'
@@ -118,12 +123,14 @@ class WindowedSearch implements Search {
     this.#history.record(number, outcome)
   }
 
-  #referenceFor(number: number): PruningReference | undefined {
+  #referenceFor(number: number, point: Point): PruningReference | undefined {
     const { seed, settings } = this.#options
     if (!this.#prunes || exemptFromPruning(seed, number)) return
-    const { reference } = this.#history.standings
-    if (reference.leaders.length === 0) return
-    return settings.pruner === 'eager' ? { ...reference, eager: true } : reference
+    const { leaders } = this.#history.standings
+    if (leaders.length === 0) return
+    const theirCost = mean(leaders.map((leader) => this.#costAt(leader.point)))
+    const margin = settings.pruner === 'eager' ? 0 : marginFor(this.#costAt(point) / theirCost)
+    return { leaders: leaders.map(({ folds }) => folds), margin }
   }
 
   #take(point: Point): void {

@@ -4,8 +4,8 @@ import type { Params } from './space.ts'
 export interface PruningReference {
   /** The leaders' losses, a list of folds for each, best first. */
   readonly leaders: readonly (readonly number[])[]
-  /** Set if trailing the leader at all is enough to be pruned. */
-  readonly eager?: boolean
+  /** By how many standard errors the trial may trail the best of them. */
+  readonly margin: number
 }
 
 export interface Proposal {

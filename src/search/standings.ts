@@ -1,7 +1,7 @@
 import { mean } from '../base/moments.ts'
 import type { Point } from './domain.ts'
 import { gapToLeaders } from './pruning.ts'
-import type { Outcome, PruningReference } from './search.ts'
+import type { Outcome } from './search.ts'
 
 const MOST_ELITE = 64
 const MOST_LEADERS = 5
@@ -17,24 +17,25 @@ export interface Observation {
   readonly pruned: boolean
 }
 
+interface Leader extends Outcome {
+  readonly point: Point
+}
+
 /** The best trials so far, kept up in a time that does not grow with their number. */
 export class Standings {
   /** With one objective the best feasible trials, in order; with several, the Pareto front. */
   elite: Observation[] = []
+  /** The best trials that ran all their folds, in order. */
+  readonly leaders: Leader[] = []
   /** The number of outcomes since the best, or the front, last improved. */
   sinceImprovement = 0
   /** The lowest loss of a complete, feasible trial. */
   #best = Infinity
-  readonly #leaders: Outcome[] = []
 
   constructor(
     readonly objectives: number,
     readonly folds: number,
   ) {}
-
-  get reference(): PruningReference {
-    return { leaders: this.#leaders.map(({ folds }) => folds) }
-  }
 
   add(number: number, point: Point, outcome: Outcome): Observation {
     const pruned = outcome.state === 'pruned'
@@ -46,7 +47,7 @@ export class Standings {
     if (violation > 0) return observation
     if (this.objectives === 1) insert(this.elite, observation, MOST_ELITE)
     if (pruned) return observation
-    if (this.objectives === 1) this.#joinLeaders(outcome)
+    if (this.objectives === 1) this.#joinLeaders(point, outcome)
     else this.#joinFront(observation)
     return observation
   }
@@ -57,12 +58,13 @@ export class Standings {
    */
   #estimate({ losses, folds }: Outcome): readonly number[] {
     if (this.#best === Infinity || losses.length === 0) return losses
-    const level = mean(this.#leaders.map((leader) => leader.losses[0]))
-    const estimate = level + gapToLeaders(this.reference, folds)
+    const level = mean(this.leaders.map((leader) => leader.losses[0]))
+    const theirs = this.leaders.map((leader) => leader.folds)
+    const estimate = level + gapToLeaders(theirs, folds)
     return [Math.max(this.#best, Number.isNaN(estimate) ? losses[0] : estimate)]
   }
 
-  #joinLeaders(outcome: Outcome): void {
+  #joinLeaders(point: Point, outcome: Outcome): void {
     if (outcome.losses[0] < this.#best) {
       this.#best = outcome.losses[0]
       this.sinceImprovement = 0
@@ -70,8 +72,8 @@ export class Standings {
     // Copies of one leader, such as models that all predict the majority, would show no variation.
     const copies = ({ folds }: Outcome): boolean =>
       folds.every((loss, fold) => Object.is(loss + 0, outcome.folds[fold] + 0))
-    if (this.folds > 1 && outcome.folds.length === this.folds && !this.#leaders.some(copies))
-      insert(this.#leaders, outcome, MOST_LEADERS)
+    if (this.folds > 1 && outcome.folds.length === this.folds && !this.leaders.some(copies))
+      insert(this.leaders, { ...outcome, point }, MOST_LEADERS)
   }
 
   #joinFront(entrant: Observation): void {

@@ -109,7 +109,7 @@ for (const [name, start] of Object.entries(QUEUES)) {
     })
 
     test('prunes a trial against the reference in its job', async () => {
-      const reference = { leaders: Array(5).fill([-100, -100, -100]) }
+      const reference = { leaders: Array(5).fill([-100, -100, -100]), margin: 2 }
       const { result } = await table.run({ number: 1, params: boosting, reference }, never())
       expect(result.state).toBe('pruned')
     })

@@ -97,6 +97,16 @@ describe('pruning references', () => {
     })
   })
 
+  test.each([
+    ['folds', 1.2],
+    ['eager', 0],
+  ])('under %s give a dear trial a margin of %f', (pruner, margin) => {
+    const first = Array.from({ length: 12 }, (_, number) => ({ x: number / 16 }))
+    const cost = ({ x }) => (x > 0.5 ? Math.E : 1)
+    const search = searchOf(floats('x'), { first, pruner }, { folds: 3, cost })
+    expect(run(search, 12, folded).trials[11].reference.margin).toBeCloseTo(margin, 12)
+  })
+
   test('leave out trials that break a constraint', () => {
     const search = searchOf(floats('x'), { sampler: 'random' }, { folds: 3 })
     const { trials } = run(search, 40, (params) => ({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { Random } from '../../src/base/random.ts'
-import { exemptFromPruning, shouldPrune } from '../../src/search/pruning.ts'
+import { exemptFromPruning, marginFor, shouldPrune } from '../../src/search/pruning.ts'
 import { Standings } from '../../src/search/standings.ts'
 import { complete } from './examples.ts'
 
@@ -10,31 +10,47 @@ const leaders = [
   [1, 2.2, 1, 2.2],
 ]
 
-test('one fold is enough when the gap exceeds 2.1 standard errors', () => {
+const margin = 2
+const referenceOf = (standings) => ({
+  leaders: standings.leaders.map(({ folds }) => folds),
+  margin,
+})
+
+test('one fold is enough when the gap exceeds the margin', () => {
   // Variance per fold: 3 × 0.04/3 among the leaders, 0.09 × 1/3 for straying; 1 of 4 folds ran.
-  const limit = 1 - 0.1 + 2.1 * Math.sqrt((0.04 + 0.03) * (1 - 1 / 4))
-  expect(shouldPrune({ leaders }, [limit + 1e-6])).toBe(true)
-  expect(shouldPrune({ leaders }, [limit - 1e-6])).toBe(false)
+  const limit = 1 - 0.1 + 2 * Math.sqrt((0.04 + 0.03) * (1 - 1 / 4))
+  expect(shouldPrune({ leaders, margin }, [limit + 1e-6])).toBe(true)
+  expect(shouldPrune({ leaders, margin }, [limit - 1e-6])).toBe(false)
 })
 
 test('a hard fold is not held against a trial', () => {
-  expect(shouldPrune({ leaders }, [0.9, 1.9])).toBe(false)
+  expect(shouldPrune({ leaders, margin }, [0.9, 1.9])).toBe(false)
 })
 
-test('the eager pruner stops any trial that trails the leader', () => {
-  expect(shouldPrune({ leaders, eager: true }, [0.91])).toBe(true)
-  expect(shouldPrune({ leaders, eager: true }, [0.89])).toBe(false)
+test('with no margin, any trial that trails the leader stops', () => {
+  expect(shouldPrune({ leaders, margin: 0 }, [0.91])).toBe(true)
+  expect(shouldPrune({ leaders, margin: 0 }, [0.89])).toBe(false)
+})
+
+test.each([
+  [1, 2],
+  [Math.E, 1.2],
+  [1000, 0],
+  [0, 2.4],
+  [Number.NaN, 2],
+])('a trial that costs %f times as much as the leaders has a margin of %f', (cost, expected) => {
+  expect(marginFor(cost)).toBeCloseTo(expected, 12)
 })
 
 test('nothing is pruned without evidence, or after its last fold', () => {
-  expect(shouldPrune({ leaders }, [])).toBe(false)
-  expect(shouldPrune({ leaders }, [Number.NaN])).toBe(false)
-  expect(shouldPrune({ leaders: leaders.slice(1) }, [9])).toBe(false)
-  expect(shouldPrune({ leaders }, [9, 9, 9, 9])).toBe(false)
+  expect(shouldPrune({ leaders, margin }, [])).toBe(false)
+  expect(shouldPrune({ leaders, margin }, [Number.NaN])).toBe(false)
+  expect(shouldPrune({ leaders: leaders.slice(1), margin }, [9])).toBe(false)
+  expect(shouldPrune({ leaders, margin }, [9, 9, 9, 9])).toBe(false)
 })
 
 test('a fold without a loss is skipped, also after JSON has made it null', () => {
-  const holed = { leaders: leaders.map((folds) => [Number.NaN, ...folds]) }
+  const holed = { leaders: leaders.map((folds) => [Number.NaN, ...folds]), margin }
   for (const reference of [holed, JSON.parse(JSON.stringify(holed))]) {
     expect(shouldPrune(reference, [9])).toBe(false)
     expect(shouldPrune(reference, [9, 9])).toBe(true)
@@ -55,7 +71,7 @@ test('the winner of a simulated sweep is pruned in under 2% of sweeps, and most 
     const standings = new Standings(1, 10)
     const best = Math.min(...trials.map(({ losses }) => losses[0]))
     trials.forEach((trial, number) => {
-      const stops = (_, fold) => shouldPrune(standings.reference, trial.folds.slice(0, fold + 1))
+      const stops = (_, fold) => shouldPrune(referenceOf(standings), trial.folds.slice(0, fold + 1))
       const last = number < 8 ? -1 : trial.folds.findIndex(stops)
       ran += last < 0 ? 10 : last + 1
       if (last < 0) standings.add(number, [], trial)
@@ -77,7 +93,7 @@ test('a pruned trial is ranked by its gap to the leaders, not by its easy folds'
 test('trials with the same losses on every fold count as one leader', () => {
   const standings = new Standings(1, 4)
   for (const number of [0, 1, 2]) standings.add(number, [], complete(1, { folds: [1, 1, 1, 1] }))
-  expect(shouldPrune(standings.reference, [1.01])).toBe(false)
+  expect(shouldPrune(referenceOf(standings), [1.01])).toBe(false)
 })
 
 test('the first eight trials and 4% of the rest are exempt', () => {

@@ -19,7 +19,7 @@ export async function fillStore(store: Store) {
     Array.from({ length: TRIALS }, (_, number) => [PARAMS, result(number / 3)]),
     { name: 'kept', dataHash: sha256(DATA), tags: ['a,b'], experiment: PARAMS },
   )
-  const pending = { number: TRIALS, params: PARAMS, reference: { leaders: [[1]] } }
+  const pending = { number: TRIALS, params: PARAMS, reference: { leaders: [[1]], margin: 2 } }
   await saveTrials(store, lease, { proposals: [pending] })
   await putDataset(store, DATA)
   await putArtifacts(store, lease, [

@@ -5,7 +5,7 @@ const MOST_POINTS = 100
 /** The variance, as a share of the signal's, of a loss that was estimated from a few folds. */
 const PRUNED_DOUBT = 0.05
 /** The warp is nearly straight up to this many times the median trial's gap to the best. */
-const LINEAR_REACH = 2
+const LINEAR_REACH = 1.5
 
 /** What a Gaussian process learns from, best first. */
 export interface Evidence {

@@ -8,7 +8,7 @@ import type { Evidence } from './evidence.ts'
 const STEPS = 14
 
 // The priors' centres and standard deviations.
-const LENGTH_SCALE = 0.33
+const LENGTH_SCALE = 0.3
 const RELEVANCE_SPREAD = 1.4
 const LOG_NOISE = -5
 const NOISE_SPREAD = 2

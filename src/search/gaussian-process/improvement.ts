@@ -11,7 +11,7 @@ const CLIMBING_STEPS = 10
 /** Under noise the best trial need not have the best prediction, but one of these will. */
 const CONTENDERS = 8
 /** A process that is fitted to few trials is too sure of itself, so its variance is widened. */
-const WIDENING = 1.7
+const WIDENING = 2.4
 /** The best of a hundred draws of pure noise lies this many deviations below their median. */
 const LUCKY_DRAW = 2.4
 

@@ -15,7 +15,7 @@ const PROCESS_TRIALS = 200
 const MOST_PROCESS_AXES = 100
 const MOST_FITTED = 500
 const MOST_PENDING = 24
-const PARENTS = 6
+const PARENTS = 5
 const MUTATIONS = 40
 const SHORTLIST = 12
 

@@ -3,7 +3,7 @@ import type { Domain, Point } from '../domain.ts'
 
 const STRATA = 8
 /** The ends of a range are often disasters, which teach little, so the first trials keep off them. */
-const FIRST_MARGIN = 0.1
+const FIRST_MARGIN = 0.15
 
 /**
  * The trials before there is anything to learn from: each model at its start values, then Latin

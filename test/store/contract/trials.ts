@@ -75,7 +75,7 @@ export function trialContract(store: () => Store) {
 
   test('a pending trial keeps its pruning reference, and an ended one that it had one', async () => {
     const { sweep, lease } = await runningSweep(store())
-    const reference = { leaders: [[0.5, 0.25]] }
+    const reference = { leaders: [[0.5, 0.25]], margin: 2 }
     await saveTrials(store(), lease, {
       proposals: [0, 1].map((number) => ({ number, params: {}, reference })),
       results: [{ number: 0, result: result(1) }],
