@@ -6,8 +6,6 @@ import type { Target } from '../../src/data/dataset.ts'
 import type { Matrix } from '../../src/features/matrix.ts'
 import { matrixFrom, targetFrom } from '../../test/models/training.ts'
 
-const ROWS = 500
-
 const FILES = {
   adult: ['adult.csv', 'income'],
   cancer: ['breast_cancer.csv', 'target'],
@@ -17,21 +15,22 @@ const FILES = {
   spambase: ['spambase.csv', 'spam'],
 } as const
 
-export type DataName = keyof typeof FILES | 'generated'
+export type DataName = keyof typeof FILES | 'generated' | 'drifting'
 
 export interface Data {
   readonly features: Matrix
   readonly target: Target
 }
 
-/** 500 rows in a seeded random order. Text becomes numbered categories. */
-export function loadData(name: DataName, folder: string, seed = 0): Data {
+/** So many rows, in a seeded random order. Text becomes numbered categories. */
+export function loadData(name: DataName, folder: string, seed: number, count: number): Data {
   const random = new Random(seed, name)
-  if (name === 'generated') return generated(random)
+  if (name === 'generated') return generated(random, count, 0)
+  if (name === 'drifting') return generated(random, count, Math.PI / 2)
   const [file, label] = FILES[name]
   const text = readFileSync(join(folder, file), 'utf8')
   const [header, ...lines] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data
-  const rows = random.shuffle(lines).slice(0, ROWS)
+  const rows = random.shuffle(lines).slice(0, count)
   const columns = header.map((_, column) => numbersOf(rows.map((row) => row[column])))
   const [labels] = columns.splice(header.indexOf(label), 1)
   return {
@@ -46,11 +45,17 @@ function numbersOf(cells: readonly string[]): number[] {
   return cells.map((cell) => levels.indexOf(cell))
 }
 
-/** Twenty normal features, of which five bear on a noisy label. */
-function generated(random: Random): Data {
-  const rows = Array.from({ length: ROWS }, () => Array.from({ length: 20 }, () => random.normal()))
-  const labels = rows.map(([a, b, c, d, e]) =>
-    Number(a + b * c + Math.sin(2 * d) + 0.5 * e + random.normal() > 0),
+/**
+ * Twenty normal features, of which five bear on a noisy label. Over the rows, the strongest effect
+ * turns by `drift` radians toward a sixth.
+ */
+function generated(random: Random, count: number, drift: number): Data {
+  const rows = Array.from({ length: count }, () =>
+    Array.from({ length: 20 }, () => random.normal()),
   )
+  const labels = rows.map(([a, b, c, d, e, f], row) => {
+    const strongest = a * Math.cos((drift * row) / count) + f * Math.sin((drift * row) / count)
+    return Number(strongest + b * c + Math.sin(2 * d) + 0.5 * e + random.normal() > 0)
+  })
   return { features: matrixFrom(rows), target: targetFrom(labels, 2) }
 }

@@ -4,6 +4,7 @@ import { Random } from '../../src/base/random.ts'
 import { Domain } from '../../src/search/domain.ts'
 import type { Params } from '../../src/search/space.ts'
 import { type DataName, loadData } from './datasets.ts'
+import { shuffledFolds } from './folds.ts'
 import { kept } from './kept.ts'
 import { surrogateOf } from './surrogate.ts'
 import { noise, type Task } from './task.ts'
@@ -11,6 +12,7 @@ import { type Metric, type Models, STUDY, Tuning } from './tuning.ts'
 
 const MEASURED_SETS = 1000
 const REPEATED_SETS = 30
+const ROWS = 500
 const FOLDS = 3
 
 const BOOSTING = {
@@ -74,7 +76,8 @@ interface Measurements {
 export async function modelTasks(dataFolder: string, keptFolder: string): Promise<Task[]> {
   const tasks: Task[] = []
   for (const [name, data, models, metric, heldOut] of PROBLEMS) {
-    const tuning = new Tuning(loadData(data, dataFolder), models, metric, FOLDS)
+    const folds = shuffledFolds(ROWS, FOLDS)
+    const tuning = new Tuning(loadData(data, dataFolder, 0, ROWS), models, metric, folds)
     const domain = new Domain(tuning.space)
     const measured = await kept(join(keptFolder, `${name}.json`), () => measure(tuning, domain))
     const inputsOf = (params: Params): number[] =>

@@ -1,7 +1,7 @@
 import { Cache } from '../../src/base/cache.ts'
 import { mean } from '../../src/base/moments.ts'
 import { Random } from '../../src/base/random.ts'
-import { range } from '../../src/base/rows.ts'
+import type { Fold } from '../../src/evaluate/fold.ts'
 import { logisticRegression } from '../../src/models/linear/logistic-regression.ts'
 import type { Model } from '../../src/models/model.ts'
 import { decisionTree } from '../../src/models/trees/decision-tree.ts'
@@ -41,7 +41,7 @@ export class Tuning {
     readonly data: Data,
     models: Models,
     readonly metric: Metric,
-    readonly folds: number,
+    readonly folds: readonly Fold[],
   ) {
     this.#names = Object.keys(models)
     const several = this.#names.length > 1
@@ -69,14 +69,13 @@ export class Tuning {
   foldLoss(params: Params, fold: number, seed = 0): number {
     const { features, target } = this.data
     const { model, own } = this.#resolve(params)
-    const all = range(0, target.values.length)
+    const { train, test: rows } = this.folds[fold]
     const training = trainingOf(features, target, {
-      rows: all.filter((row) => row % this.folds !== fold),
+      rows: train,
       key: `fold ${fold}`,
       cache: this.#cache,
       random: new Random(seed, fold, canonical(params)),
     })
-    const rows = all.filter((row) => row % this.folds === fold)
     const predictions = model.predict(model.fit(training, own), { features, rows })
     const width = predictions.length / rows.length
     const losses = [...rows].map((row, at) =>
@@ -86,7 +85,7 @@ export class Tuning {
   }
 
   loss(params: Params, seed = 0): number {
-    return mean(Array.from({ length: this.folds }, (_, fold) => this.foldLoss(params, fold, seed)))
+    return mean(this.folds.map((_, fold) => this.foldLoss(params, fold, seed)))
   }
 
   #resolve({ model: name = this.#names[0], ...rest }: Params): { model: Model; own: unknown } {
