@@ -12,16 +12,12 @@ const CLIMBING_STEPS = 10
 const CONTENDERS = 8
 /** A process that is fitted to few trials is too sure of itself, so its variance is widened. */
 const WIDENING = 2.4
-/** The best of a hundred draws of pure noise lies this many deviations below their median. */
-const LUCKY_DRAW = 2.4
 
 /**
  * By how much a trial is expected to beat the best so far, under a Gaussian process. A running
  * trial is believed to end as predicted, which leaves little to expect near it.
  */
 export class ExpectedImprovement {
-  /** How much of the best trial's lead over the median one noise alone would give, from 0 to 1. */
-  readonly luck: number
   readonly #hyperparameters: Hyperparameters
   readonly #covariance: Covariance
   readonly #cholesky: Cholesky
@@ -52,8 +48,6 @@ export class ExpectedImprovement {
     this.#best = Math.min(
       ...[...points.slice(0, CONTENDERS), ...pending].map((point) => this.#mean(point)),
     )
-    const lead = values[values.length >> 1] - values[0]
-    this.luck = Math.min(1, (LUCKY_DRAW * this.#signal * Math.sqrt(hyperparameters.noise)) / lead)
   }
 
   /** The logarithm, which still ranks points where the improvement itself would round to 0. */

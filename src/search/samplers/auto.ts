@@ -32,7 +32,7 @@ export function autoSampler(context: SamplerContext): Sampler {
   const { domain, history, seed, given } = context
   const opening = Math.max(OPENING_TRIALS, defaultTrials(domain))
   const hyperparameters = checkpointedFit(context)
-  const priceFor = pricing(context)
+  const price = pricing(context)
   return (random) => {
     const { length, observations } = history
     if (length - given < opening || observations.length < 2)
@@ -45,7 +45,7 @@ export function autoSampler(context: SamplerContext): Sampler {
     const running = pending.slice(-MOST_PENDING)
     const gain = new ExpectedImprovement(domain, hyperparameters(), evidenceOf(ranked), running)
     const pool = Array.from({ length: MUTATIONS }, () => mutation(domain, ranked, random))
-    return refine(domain, gain, priceFor(gain.luck), pool, random)
+    return refine(domain, gain, price, pool, random)
   }
 }
 

@@ -3,10 +3,11 @@ import { Random } from '../../base/random.ts'
 import type { Domain, Point } from '../domain.ts'
 import type { SamplerContext } from './sampler.ts'
 
-/** The expected improvement is divided by the cost to this power, */
-const THRIFT = 0.5
-/** and to this much more once the good trials differ by noise alone, which is cheap to redraw. */
-const THRIFT_IN_NOISE = 2.5
+/**
+ * The expected improvement is divided by the cost to this power. More of it where results are mostly
+ * noise saved no more time, and found worse trials.
+ */
+const THRIFT = 0.7
 const COSTED_DRAWS = 64
 /** Long enough to cross a step of most whole-number ranges. */
 const PROBE = 0.25
@@ -15,16 +16,16 @@ const PROBE = 0.25
 export type Price = (point: Point) => number
 
 /**
- * Prices for a given share of luck in the results. Even a free trial uses up one of the sweep's, so
- * each is charged the cost of an average one on top of its own: the dear lose, the cheap gain little.
+ * Even a free trial uses up one of the sweep's, so each is charged the cost of an average one on top
+ * of its own. The dear then lose much, and the cheap gain little.
  */
-export function pricing({ domain, cost, seed }: SamplerContext): (luck: number) => Price {
-  if (!cost) return () => () => 0
+export function pricing({ domain, cost, seed }: SamplerContext): Price {
+  if (!cost) return () => 0
   const costAt = (point: Point): number => cost(domain.decode(point))
   let average: number | undefined
-  return (luck) => (point) => {
+  return (point) => {
     average ??= mean(randomPoints(domain, seed).map(costAt).filter(Number.isFinite))
-    const price = (THRIFT + THRIFT_IN_NOISE * luck * luck) * Math.log1p(costAt(point) / average)
+    const price = THRIFT * Math.log1p(costAt(point) / average)
     return Number.isFinite(price) ? price : 0
   }
 }
