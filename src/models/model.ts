@@ -44,7 +44,7 @@ export interface Query {
    * it is known. Labels that the search must not see are NaN here.
    */
   readonly past?: { readonly target: Target; readonly chronology: Chronology }
-  /** Set if other trials will predict these rows too. `key` also names the features and the training rows. */
+  /** Set if other trials predict these rows too. `key` names them, the features and the fold. */
   readonly fold?: Pick<Training, 'key' | 'cache'>
 }
 

@@ -1,5 +1,5 @@
 import type { Training } from '../model.ts'
-import { rowEntries } from '../numeric/row-inputs.ts'
+import { rowEntries } from '../numeric/row-entries.ts'
 import { denseColumns, type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { TILE_ROWS, tilesOf } from './tiles.ts'
 

@@ -6,6 +6,7 @@ import { defineModel, type Training } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
 import { explainLinear, type LinearState, linearStateOf, type StandardFit } from './linear-state.ts'
 import { minimiseLogLoss } from './log-loss.ts'
+import type { Penalty } from './penalised-loss.ts'
 import { fitInterceptSchema } from './regression.ts'
 import { linearScores } from './scores.ts'
 import { fingerprint, type WeightedDesign, weightedDesignOf } from './weighted-design.ts'
@@ -33,7 +34,7 @@ export const logisticRegression = defineModel<z.infer<typeof schema>, LinearStat
   schema,
   auto: { C: { float: [1e-4, 100], log: true }, l1_ratio: { choice: [0, 0.5, 1] } },
   check: checkClassWeight,
-  cost: ({ l1_ratio }, rows, features) => (l1_ratio > 0 ? 60 : 25) * rows * (10 + features / 2),
+  cost: ({ l1_ratio }, rows, features) => (l1_ratio > 0 ? 60 : 8) * rows * (10 + features / 2),
   fit,
   predict(state, query) {
     const scores = linearScores(state, query)
@@ -98,10 +99,7 @@ function classesOf({ rows, target }: Training, design: WeightedDesign): Classes 
   return { priors, scored, values, start }
 }
 
-function penaltyOf(
-  { C, penalty, l1_ratio }: z.infer<typeof schema>,
-  totalWeight: number,
-): { l1: number; l2: number } {
+function penaltyOf({ C, penalty, l1_ratio }: z.infer<typeof schema>, totalWeight: number): Penalty {
   if (penalty === null || penalty === 'none') return { l1: 0, l2: 0 }
   const ratio = { l1: 1, l2: 0, elasticnet: l1_ratio }[penalty]
   return { l1: ratio / (C * totalWeight), l2: (1 - ratio) / (C * totalWeight) }

@@ -19,7 +19,7 @@ export interface Labels {
 }
 
 const DOUBLE = 8
-/** The kernel cannot read outside its memory, so the tiles pass through it, so many values at a time. */
+/** The tiles pass through the kernel's memory in chunks of about so many values. */
 const CHUNK_VALUES = 4096
 
 /**

@@ -19,7 +19,7 @@ export interface Response {
   readonly covariances: Float64Array
 }
 
-/** What is cached of a fold: sums are small, while the rows of a few large folds would push them out. */
+/** Only these are cached: they are small, and the rows of a few large folds would push them out. */
 export interface Sums
   extends Pick<
     WeightedDesign,

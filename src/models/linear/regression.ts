@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { defineModel, type Explanation, type Query, type Training } from '../model.ts'
-import { elasticNetSolver } from './ladder.ts'
+import { elasticNetSolver } from './elastic-net.ts'
 import { leastSquares, type Solver } from './least-squares.ts'
 import { explainLinear, type LinearState, linearStateOf } from './linear-state.ts'
 import { type Problem, problemOf } from './problem.ts'

@@ -1,9 +1,9 @@
 import { gather, type Rows } from '../../base/rows.ts'
 import type { Training } from '../model.ts'
-import { type RowInputs, rowInputs } from '../numeric/row-inputs.ts'
 import { softmax } from '../numeric/softmax.ts'
 import { scalingOf } from '../numeric/standardise.ts'
 import type { Network } from './network.ts'
+import { type RowInputs, rowInputs } from './row-inputs.ts'
 
 /** The network learns each output in standard deviations from its mean. */
 export interface LabelScale {

@@ -1,11 +1,11 @@
 import { range } from '../../base/rows.ts'
 import { checkClassWeight, rowWeights } from '../class-weight.ts'
 import { type Curves, defineModel, predictionWidth, type Query, type Training } from '../model.ts'
-import { rowInputs } from '../numeric/row-inputs.ts'
 import { softmax } from '../numeric/softmax.ts'
 import { type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { examplesOf, type LabelScale, labelScales } from './examples.ts'
 import { type Architecture, longestRow, Network } from './network.ts'
+import { rowInputs } from './row-inputs.ts'
 import { hiddenSizes, type MlpParams, mlpSchema } from './schema.ts'
 import { train } from './train.ts'
 

@@ -1,6 +1,6 @@
 import { roundUp } from '../../base/vectors.ts'
-import type { RowInputs } from '../numeric/row-inputs.ts'
 import { Kernel } from '../wasm.ts'
+import type { RowInputs } from './row-inputs.ts'
 
 export const ACTIVATIONS = ['relu', 'tanh', 'logistic', 'identity'] as const
 

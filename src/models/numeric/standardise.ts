@@ -16,7 +16,7 @@ export function scalingOf(
   return cache.get(`${key}/scaling`, () => measureScaling(features, rows))
 }
 
-export function measureScaling(features: Matrix, rows: Rows): Scaling {
+function measureScaling(features: Matrix, rows: Rows): Scaling {
   const mean = new Float64Array(features.names.length)
   const variance = new Float64Array(mean.length)
   let first = 0

@@ -53,7 +53,7 @@ export const onlineSgd = defineModel<Params, OnlineState>({
   },
   multiOutput: true,
   sequential: true,
-  cost: ({ samples }, rows, features) => rows * (samples + 2) * (40 + 5 * features),
+  cost: ({ samples }, rows, features) => rows * (samples + 2) * (20 + 2 * features),
   fit,
   predict,
   explain,

@@ -1,7 +1,8 @@
 import { type Rows, range } from '../../base/rows.ts'
 import { roundUp } from '../../base/vectors.ts'
+import type { Matrix } from '../../features/matrix.ts'
 import type { Query } from '../model.ts'
-import { rowEntries } from '../numeric/row-inputs.ts'
+import { rowEntries } from '../numeric/row-entries.ts'
 import { type DenseColumn, denseColumns, type Scaling } from '../numeric/standardise.ts'
 import { Kernel } from '../wasm.ts'
 
@@ -76,25 +77,21 @@ export class SlidingRegression {
     this.#recordBytes = (2 + padded + roundUp(outputs, 2)) * DOUBLE
 
     kernel.reset()
-    const entries =
-      dense.length < features.names.length &&
-      rowEntries(features, range(0, length), shape.scaling.gain)
-    const parts = entries && [entries.starts, entries.features, entries.values]
-    run.setEntries(...(parts ? parts.map((part) => kernel.copyIn(part)) : [0, 0, 0]))
+    run.setEntries(...copyEntries(kernel, features, length, shape.scaling))
     this.#ring = kernel.allocate((this.#capacity + 1) * this.#recordBytes)
     this.#spare = kernel.allocate(this.#recordBytes)
     // Columns that begin their cache lines in step are waited for together.
-    const stride = roundUp(length, 16)
-    const columns = kernel.allocate(padded * stride * 4)
+    const columnLength = roundUp(length, 16)
+    const columns = kernel.allocate(padded * columnLength * 4)
     const sizes = [2 * padded, padded, outputs * this.#stride, outputs]
     ;[this.#scales, this.#squares, this.#coefficients, this.passed] = sizes
       .map((size) => kernel.allocate(size * DOUBLE))
       .map((address, at) => new Float64Array(kernel.buffer, address, sizes[at]).fill(0))
     dense.forEach(({ feature, values }, slot) => {
-      new Float32Array(kernel.buffer, columns).set(values.subarray(0, length), slot * stride)
+      new Float32Array(kernel.buffer, columns).set(values.subarray(0, length), slot * columnLength)
       this.#slots[feature] = slot
     })
-    run.setColumns(columns, stride, padded / 2, this.#scales.byteOffset)
+    run.setColumns(columns, columnLength, padded / 2, this.#scales.byteOffset)
     run.setModel(
       this.#coefficients.byteOffset,
       this.#stride,
@@ -168,4 +165,16 @@ export class SlidingRegression {
     const width = this.#slots.length
     return Math.floor(at / width) * this.#stride + this.#slots[at % width]
   }
+}
+
+/** The addresses of the first rows' entries, or zeros if all features are dense. */
+function copyEntries(
+  kernel: Kernel<OnlineKernel>,
+  matrix: Matrix,
+  rows: number,
+  { gain }: Scaling,
+): number[] {
+  if (matrix.blocks.every(({ kind }) => kind === 'dense')) return [0, 0, 0]
+  const { starts, features, values } = rowEntries(matrix, range(0, rows), gain)
+  return [starts, features, values].map((part) => kernel.copyIn(part))
 }
