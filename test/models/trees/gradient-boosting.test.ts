@@ -226,6 +226,17 @@ test('max_bin cuts a feature at its quantiles', () => {
   expect(new Set(thresholds)).toEqual(new Set([250 ** 2, 500 ** 2, 750 ** 2]))
 })
 
+test('a value on a threshold goes right, and the number just below it left', () => {
+  const edges = [-1, 0, 1]
+  const below = [-1 - 2 ** -23, -(2 ** -149), 1 - 2 ** -24]
+  const column = (values) => matrixFrom(values.map((value) => [value]))
+  const { predict } = boost(
+    { n_estimators: 1, learning_rate: 1, reg_lambda: 0 },
+    { features: column([-2, ...edges]), target: targetFrom([0, 1, 2, 3]) },
+  )
+  expect([...predict(range(0, 7), column([...edges, ...below, -0]))]).toEqual([1, 2, 3, 0, 1, 2, 2])
+})
+
 test.each([50, 2.5])('a fit that diverges throws (learning_rate %f)', (learning_rate) => {
   expect(() => boost({ learning_rate }, generated(100, 0))).toThrow(/diverged by round \d+/)
 })

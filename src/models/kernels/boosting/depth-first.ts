@@ -11,16 +11,20 @@ import {
   addRows,
   buildHistogram,
   buildRankedHistogram,
+  clearHistogram,
   histogramAt,
   isRanked,
   subtractHistogram,
 } from './histogram'
 import { marginsOf } from './margins'
+import { addAllRows, paysToAddAllRows } from './root-histogram'
 import { listRows } from './row-set'
 import { drawn } from './sampling'
 import { best } from './score'
 import { addSparseRows, buildSparseHistogram } from './sparse-histogram'
 
+/** What an addition from a list of rows costs here, in those straight from a column. */
+const LISTED_COST = 0.95
 const CHILDREN = memory.data(2 * offsetof<Bud>(), 16)
 let stack: usize = 0
 let output: i32 = 0
@@ -36,9 +40,15 @@ export function growDepthFirst(treeOutput: i32): void {
   const followers = listRows(drawn, 0, rowsAt(0))
   listRows(drawn, -1, followers)
   plant(root, i32((followers - rowsAt(0)) >> 2))
-  if (needsHistogram(root)) buildHistogram(histogramAt(0), root)
+  if (needsHistogram(root)) buildRootHistogram(root)
   if (entryCount > 0 && canSplit(root)) buildSparseHistogram(0, root)
   grow(0)
+}
+
+function buildRootHistogram(root: Bud): void {
+  clearHistogram(histogramAt(0))
+  if (paysToAddAllRows(LISTED_COST)) addAllRows(histogramAt(0))
+  else addRows(histogramAt(0), root, 1)
 }
 
 function grow(level: i32): void {

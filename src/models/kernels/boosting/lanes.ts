@@ -49,6 +49,11 @@ export function columnOfLane(lane: i32): Column {
   return changetype<Column>(read<usize>(laneColumns, lane))
 }
 
+/** A lane that pads the last quad repeats the last column. No search looks at it. */
+export function paddedColumn(lane: i32): Column {
+  return columnOfLane(min(lane, laneCount - 1))
+}
+
 export function quadAt(index: i32): Quad {
   return record<Quad>(quads, index)
 }

@@ -7,7 +7,7 @@ import { stride } from '../tree-data'
 import { read, record, reserve, write } from '../tree-memory'
 import { pairs } from './gradients'
 import { addToBin, laneOf } from './histogram'
-import { columnOfLane, laneCount } from './lanes'
+import { laneCount, paddedColumn } from './lanes'
 import { reached } from './routing'
 import { listPart } from './row-set'
 import { drawn } from './sampling'
@@ -102,16 +102,11 @@ function addEntries(end: usize): void {
   changetype<Entry>(end).pair = 0
   for (let lane = 0; lane < laneCount; lane += 4) {
     const offset = laneOf(0, lane)
-    const a = codesOf(lane)
-    const b = codesOf(lane + 1)
+    const a = paddedColumn(lane).codes
+    const b = paddedColumn(lane + 1).codes
     if (lane + 2 >= laneCount) addTwo(end, offset, a, b)
-    else addFour(end, offset, a, b, codesOf(lane + 2), codesOf(lane + 3))
+    else addFour(end, offset, a, b, paddedColumn(lane + 2).codes, paddedColumn(lane + 3).codes)
   }
-}
-
-/** A lane that pads the last quad repeats the one before. No search looks at it. */
-function codesOf(lane: i32): usize {
-  return columnOfLane(min(lane, laneCount - 1)).codes
 }
 
 function addFour(end: usize, offset: usize, a: usize, b: usize, c: usize, d: usize): void {

@@ -12,16 +12,16 @@ import { Bud, canSplit, endow, fork, makeLeaf, plant } from './bud'
 import { clearHistogram, histogramAt, subtractHistogram } from './histogram'
 import { addLevel, MOST_NODES, wantNode } from './level-histograms'
 import { marginsOf } from './margins'
-import { addAllRows } from './root-histogram'
+import { addAllRows, paysToAddAllRows } from './root-histogram'
 import { addLeafValues, countRows, route, routeToRoot } from './routing'
 import { best } from './score'
-import { maxDepth, subsample } from './settings'
+import { maxDepth } from './settings'
 
 /** Beyond these limits, as measured, the histograms of a level cost more than it saves. */
 const DEEPEST = 6
 const FEWEST_ROWS_PER_LEAF = 512
-/** With at least this share of the rows drawn, it is quicker to add all of them than to list those. */
-const MOSTLY_DRAWN = 0.6
+/** What an addition from a list of rows costs here, in those straight from a column. */
+const LISTED_COST = 1.7
 
 /** By node: its bud, the number of its histogram, a measure of its rows, and its value as a leaf. */
 const BUDS = memory.data(MOST_NODES * offsetof<Bud>(), 16)
@@ -42,7 +42,7 @@ export function growLevelWise(output: i32): void {
   histogramCount = 1
   write<i32>(HISTOGRAMS, 0, 0)
   clearHistogram(histogramAt(0))
-  if (subsample >= MOSTLY_DRAWN) addAllRows(histogramAt(0))
+  if (paysToAddAllRows(LISTED_COST)) addAllRows(histogramAt(0))
   else {
     wantNode(0, histogramAt(0))
     addLevel(0, 1)
