@@ -136,12 +136,11 @@ export class FoldScheduler<Result> {
 
   #startAny(): boolean {
     const [thread] = this.#idle
-    const [needy] = this.#needy()
-    if (needy) {
-      // Taking from the end leaves the earlier folds to one thread each, trial after trial.
-      const wanted = needy.waiting.filter((fold) => fold < needy.wanted)
-      return this.#start(needy, wanted.slice(-1), thread)
-    }
+    // Taking the highest fold leaves the others to one thread each, trial after trial.
+    const [highest] = this.#needy()
+      .map((lane) => ({ lane, fold: lane.waiting.findLast((fold) => fold < lane.wanted) ?? 0 }))
+      .sort((a, b) => b.fold - a.fold)
+    if (highest) return this.#start(highest.lane, [highest.fold], thread)
     for (const lane of this.#lanes) {
       if (lane.waiting.length > 0) return this.#start(lane, lane.waiting.slice(0, 1), thread)
     }
