@@ -1,6 +1,7 @@
 /**
  * Grows one tree, depth first. The child with fewer rows goes on a stack, so the stack stays within
- * log2 of the rows. The other takes over its parent's level, and its histograms less its sibling's.
+ * log2 of the rows. The other takes over its parent's *tier* of the stack, and its histograms less
+ * its sibling's.
  */
 
 import { entryCount } from '../tree-data'
@@ -29,8 +30,8 @@ const CHILDREN = memory.data(2 * offsetof<Bud>(), 16)
 let stack: usize = 0
 let output: i32 = 0
 
-export function prepareStack(levels: i32): void {
-  stack = reserve(levels * offsetof<Bud>())
+export function prepareStack(tiers: i32): void {
+  stack = reserve(tiers * offsetof<Bud>())
 }
 
 /** Grows a tree on the drawn rows, and adds it to the margins of all. */
@@ -51,13 +52,13 @@ function buildRootHistogram(root: Bud): void {
   else addRows(histogramAt(0), root, 1)
 }
 
-function grow(level: i32): void {
-  const bud = record<Bud>(stack, level)
-  while (canSplit(bud) && fork(bud, level, rankIfSmall(level, bud))) {
-    const smaller = record<Bud>(stack, level + 1)
+function grow(tier: i32): void {
+  const bud = record<Bud>(stack, tier)
+  while (canSplit(bud) && fork(bud, tier, rankIfSmall(tier, bud))) {
+    const smaller = record<Bud>(stack, tier + 1)
     bear(bud, smaller)
-    passOnHistograms(level, bud, smaller)
-    grow(level + 1)
+    passOnHistograms(tier, bud, smaller)
+    grow(tier + 1)
   }
   finish(bud)
 }
@@ -67,9 +68,9 @@ function needsHistogram(bud: Bud): bool {
 }
 
 /** Returns the number of rows ranked. */
-function rankIfSmall(level: i32, bud: Bud): i32 {
+function rankIfSmall(tier: i32, bud: Bud): i32 {
   if (!isRanked(bud)) return 0
-  buildRankedHistogram(histogramAt(level), bud)
+  buildRankedHistogram(histogramAt(tier), bud)
   return bud.end - bud.start
 }
 
@@ -90,16 +91,16 @@ function copyBud(to: Bud, from: Bud): void {
   }
 }
 
-function passOnHistograms(level: i32, larger: Bud, smaller: Bud): void {
+function passOnHistograms(tier: i32, larger: Bud, smaller: Bud): void {
   if (needsHistogram(smaller)) {
-    buildHistogram(histogramAt(level + 1), smaller)
-    if (needsHistogram(larger)) subtractHistogram(histogramAt(level), histogramAt(level + 1))
+    buildHistogram(histogramAt(tier + 1), smaller)
+    if (needsHistogram(larger)) subtractHistogram(histogramAt(tier), histogramAt(tier + 1))
   } else if (needsHistogram(larger)) {
-    addRows(histogramAt(level), smaller, -1)
+    addRows(histogramAt(tier), smaller, -1)
   }
   if (entryCount === 0) return
-  if (canSplit(smaller)) buildSparseHistogram(level + 1, smaller)
-  if (canSplit(larger)) addSparseRows(level, smaller, -1)
+  if (canSplit(smaller)) buildSparseHistogram(tier + 1, smaller)
+  if (canSplit(larger)) addSparseRows(tier, smaller, -1)
 }
 
 function finish(bud: Bud): void {

@@ -92,7 +92,7 @@ export function codeOfRank(lane: i32, rank: i32, count: i32): i32 {
 }
 
 /** With a `sign` of -1, takes the rows out. */
-export function addRows(histogram: usize, branch: Branch, sign: i64): void {
+export function addRows(histogram: usize, branch: Branch, sign: i32): void {
   if (laneCount === 0) return
   for (let start = branch.start; start < branch.end; start += BATCH) {
     const count = min(BATCH, branch.end - start)

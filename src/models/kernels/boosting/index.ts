@@ -45,11 +45,11 @@ export function prepare(top: usize): void {
     prepareRouting()
     prepareLevelHistograms()
   } else {
-    const levels = min(maxDepth, 32 - clz(rowCount)) + 1
-    prepareHistograms(lanes, levels)
+    const tiers = min(maxDepth, 32 - clz(rowCount)) + 1
+    prepareHistograms(lanes, tiers)
     preparePacking(lanes)
-    prepareSparseHistograms(levels)
-    prepareStack(levels)
+    prepareSparseHistograms(tiers)
+    prepareStack(tiers)
   }
   hasLanes = false
   predict()

@@ -17,8 +17,9 @@ import { addLeafValues, countRows, route, routeToRoot } from './routing'
 import { best } from './score'
 import { maxDepth } from './settings'
 
-/** Beyond these limits, as measured, the histograms of a level cost more than it saves. */
+/** `addLevel` takes up to 32 nodes, and the last level needs no histograms. */
 const DEEPEST = 6
+/** With fewer, as measured, depth first is as fast: its rows and histograms stay in the cache. */
 const FEWEST_ROWS_PER_LEAF = 512
 /** What an addition from a list of rows costs here, in those straight from a column. */
 const LISTED_COST = 1.7
@@ -39,14 +40,7 @@ export function suitsLevelWise(): bool {
 export function growLevelWise(output: i32): void {
   plant(budAt(0), rowCount)
   routeToRoot()
-  histogramCount = 1
-  write<i32>(HISTOGRAMS, 0, 0)
-  clearHistogram(histogramAt(0))
-  if (paysToAddAllRows(LISTED_COST)) addAllRows(histogramAt(0))
-  else {
-    wantNode(0, histogramAt(0))
-    addLevel(0, 1)
-  }
+  buildRootHistogram()
   for (let first = 0; first < nodeCount; ) {
     const end = nodeCount
     for (let node = first; node < end; node++) settle(budAt(node), output)
@@ -54,6 +48,22 @@ export function growLevelWise(output: i32): void {
     first = end
   }
   addLeafValues(marginsOf(output), VALUES)
+}
+
+function buildRootHistogram(): void {
+  histogramCount = 0
+  const histogram = newHistogram(0)
+  if (paysToAddAllRows(LISTED_COST)) addAllRows(histogram)
+  else {
+    wantNode(0, histogram)
+    addLevel(0, 1)
+  }
+}
+
+function newHistogram(node: i32): usize {
+  write<i32>(HISTOGRAMS, node, histogramCount++)
+  clearHistogram(histogramOf(node))
+  return histogramOf(node)
 }
 
 function budAt(node: i32): Bud {
@@ -75,6 +85,7 @@ function settle(bud: Bud, output: i32): void {
   for (let child = left; child < nodeCount; child++) {
     budAt(child).node = child
     budAt(child).depth = bud.depth + 1
+    // Rows are not listed here, so a bud's range only says that it may have many.
     budAt(child).end = rowCount
     write<i32>(HISTOGRAMS, child, histogram)
   }
@@ -88,10 +99,7 @@ function passOnHistograms(first: i32): void {
   countRows(COUNTS)
   for (let left = first; left < nodeCount; left += 2) {
     if (!eitherCanSplit(left)) continue
-    const smaller = smallerOf(left)
-    write<i32>(HISTOGRAMS, smaller, histogramCount++)
-    clearHistogram(histogramOf(smaller))
-    wantNode(smaller, histogramOf(smaller))
+    wantNode(smallerOf(left), newHistogram(smallerOf(left)))
   }
   addLevel(first, nodeCount)
   for (let left = first; left < nodeCount; left += 2) {

@@ -1,5 +1,5 @@
 /**
- * Histograms of the sparse features, one for each level of the grower's stack. Only entries are
+ * Histograms of the sparse features, one for each tier of the depth-first stack. Only entries are
  * walked: the bin of zero is what they leave of the node's sum. All is zero between uses.
  */
 
@@ -24,19 +24,19 @@ class SparseHistogram {
 
 let histograms: usize = 0
 
-export function prepareSparseHistograms(levels: i32): void {
-  histograms = reserveZeros(levels * offsetof<SparseHistogram>())
+export function prepareSparseHistograms(tiers: i32): void {
+  histograms = reserveZeros(tiers * offsetof<SparseHistogram>())
   if (entryCount === 0) return
-  for (let level = 0; level < levels; level++) {
-    const histogram = record<SparseHistogram>(histograms, level)
+  for (let tier = 0; tier < tiers; tier++) {
+    const histogram = record<SparseHistogram>(histograms, tier)
     histogram.slots = reserveZeros(slotCount * 8)
     histogram.totals = reserveZeros(featureCount * 8)
     histogram.touched = reserve(featureCount * 4)
   }
 }
 
-export function buildSparseHistogram(level: i32, branch: Branch): void {
-  const histogram = record<SparseHistogram>(histograms, level)
+export function buildSparseHistogram(tier: i32, branch: Branch): void {
+  const histogram = record<SparseHistogram>(histograms, tier)
   for (let at = 0; at < histogram.touchedCount; at++) {
     const index = read<i32>(histogram.touched, at)
     const feature = featureAt(index)
@@ -45,13 +45,13 @@ export function buildSparseHistogram(level: i32, branch: Branch): void {
       write<i64>(histogram.slots, feature.firstSlot + bin, 0)
   }
   histogram.touchedCount = 0
-  addSparseRows(level, branch, 1)
+  addSparseRows(tier, branch, 1)
   histogram.liveCount = histogram.touchedCount
 }
 
 /** With a `sign` of -1, takes the rows out. */
-export function addSparseRows(level: i32, branch: Branch, sign: i64): void {
-  const histogram = record<SparseHistogram>(histograms, level)
+export function addSparseRows(tier: i32, branch: Branch, sign: i64): void {
+  const histogram = record<SparseHistogram>(histograms, tier)
   const slots = histogram.slots
   const totals = histogram.totals
   const touched = histogram.touched
@@ -75,8 +75,8 @@ export function addSparseRows(level: i32, branch: Branch, sign: i64): void {
   histogram.touchedCount = count
 }
 
-export function listSparse(level: i32, sum: i64): void {
-  const histogram = record<SparseHistogram>(histograms, level)
+export function listSparse(tier: i32, sum: i64): void {
+  const histogram = record<SparseHistogram>(histograms, tier)
   const touched = histogram.touched
   let live = 0
   // One side of any split holds entries only. If all of them are too light now, they stay so.
