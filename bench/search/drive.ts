@@ -3,7 +3,9 @@ import type { Outcome, Proposal } from '../../src/search/search.ts'
 import { type SearchSettings, searchSchema } from '../../src/search/settings.ts'
 
 export type Sweep = Pick<SearchOptions, 'space' | 'seed'> &
-  Partial<Pick<SearchOptions, 'folds' | 'cost'>> & { readonly settings: Partial<SearchSettings> }
+  Partial<Pick<SearchOptions, 'folds' | 'foldsInTime' | 'cost'>> & {
+    readonly settings: Partial<SearchSettings>
+  }
 
 /** Runs a search to its end. Each outcome is recorded at once; `parallel` delays its effect. */
 export function drive(sweep: Sweep, evaluate: (proposal: Proposal) => Outcome): Outcome[] {

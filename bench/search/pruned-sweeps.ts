@@ -21,11 +21,16 @@ export interface Trial {
 }
 
 /** A real sweep with the default settings, but for the pruner. */
-export function realSweep(tuning: Tuning, seed: number, pruner: Pruner): Trial[] {
+export function realSweep(
+  tuning: Tuning,
+  seed: number,
+  pruner: Pruner,
+  foldsInTime: boolean,
+): Trial[] {
   const { space, cost } = tuning
   const shares = tuning.folds.map(({ train }) => train.length / tuning.data.target.values.length)
   const costs: number[][] = []
-  const sweep = { space, cost, seed, folds: FOLDS, settings: { pruner } }
+  const sweep = { space, cost, seed, folds: FOLDS, foldsInTime, settings: { pruner } }
   return drive(sweep, ({ params, reference }) => {
     costs.push(shares.map((share) => share * cost(params)))
     return runFolds(

@@ -109,7 +109,9 @@ for (const seed of SEEDS) {
     const tuning = new Tuning(table, { gradientBoosting: STUDY }, metric, foldsOf(rows, FOLDS))
     const problem = [method, data, metric.replace(' ', '-'), seed].join('.')
     const sweep = (pruner: Pruner): Promise<Trial[]> =>
-      kept(join(folders.kept, `${problem}.${pruner}.json`), () => realSweep(tuning, seed, pruner))
+      kept(join(folders.kept, `${problem}.${pruner}.json`), () =>
+        realSweep(tuning, seed, pruner, method === 'walk-forward'),
+      )
     const unpruned = await sweep('none')
     const variants = variantsOf(unpruned)
     for (const [name, rule] of Object.entries(RULES)) {

@@ -54,6 +54,8 @@ export interface Problem {
   readonly space: Space
   /** The number of folds in a complete trial. */
   readonly folds: number
+  /** Set if the folds follow each other in time. */
+  readonly foldsInTime?: boolean
   readonly overlap?: FoldOverlap
   /** Set if a fold only waits for another process, and so needs no thread. */
   readonly external?: boolean

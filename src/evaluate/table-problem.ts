@@ -47,6 +47,7 @@ export class TableProblem implements Problem {
   /** The rows that are predicted: those of `plan`, and with a backtest the unlabelled ones among them. */
   readonly tradedPlan: FoldPlan
   readonly folds: number
+  readonly foldsInTime: boolean
   readonly overlap: FoldOverlap
   readonly metricNames: readonly string[]
   readonly #cache: Cache
@@ -77,6 +78,7 @@ export class TableProblem implements Problem {
       ? tradedPlanOf(dataset, this.plan, unlabelledRows(experiment, dataset, catalog))
       : this.plan
     this.folds = this.plan.folds.length
+    this.foldsInTime = dataset.timeline !== undefined && !this.plan.leaky
     this.overlap = overlapOf(this.plan)
   }
 

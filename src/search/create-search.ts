@@ -26,6 +26,8 @@ export interface SearchOptions {
   readonly directions: readonly Direction[]
   /** The number of folds of a complete trial, over all repeats; 0 or 1 where there are none. */
   readonly folds: number
+  /** Set if the folds follow each other in time. */
+  readonly foldsInTime?: boolean
   /** Tried after `settings.first`. They may come from another space: what does not fit is adapted. */
   readonly first?: readonly Params[]
   /** A trial's time in any unit, as a pure function. */
@@ -124,12 +126,13 @@ class WindowedSearch implements Search {
   }
 
   #referenceFor(number: number, point: Point): PruningReference | undefined {
-    const { seed, settings } = this.#options
+    const { seed, settings, foldsInTime } = this.#options
     if (!this.#prunes || exemptFromPruning(seed, number)) return
     const { leaders } = this.#history.standings
     if (leaders.length === 0) return
     const theirCost = mean(leaders.map((leader) => this.#costAt(leader.point)))
-    const margin = settings.pruner === 'eager' ? 0 : marginFor(this.#costAt(point) / theirCost)
+    const relativeCost = this.#costAt(point) / theirCost
+    const margin = settings.pruner === 'eager' ? 0 : marginFor(relativeCost, foldsInTime)
     return { leaders: leaders.map(({ folds }) => folds), margin }
   }
 

@@ -9,6 +9,8 @@ const USUAL_MARGIN = 2
 const WIDEST_MARGIN = 2.4
 /** What the margin loses for each factor of e in a trial's cost. */
 const MARGIN_PER_COST = 0.8
+/** Early folds in time train on few rows and on other years, so they say less of the later ones. */
+const WIDENING_IN_TIME = 1.25
 /** Leaders are alike, so a newcomer strays further: by this share of how much the folds differ. */
 const STRAYING = 0.3
 
@@ -26,9 +28,9 @@ export function exemptFromPruning(seed: number, number: number): boolean {
  * The margin of a trial that costs so many times as much as the leaders. The small risk of losing
  * the winner is spent where it saves the most.
  */
-export function marginFor(relativeCost: number): number {
+export function marginFor(relativeCost: number, foldsInTime = false): number {
   const narrowing = MARGIN_PER_COST * Math.log(relativeCost) || 0
-  return clamp(USUAL_MARGIN - narrowing, 0, WIDEST_MARGIN)
+  return clamp(USUAL_MARGIN - narrowing, 0, WIDEST_MARGIN) * (foldsInTime ? WIDENING_IN_TIME : 1)
 }
 
 /**

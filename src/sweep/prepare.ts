@@ -56,6 +56,7 @@ export function searchOf(problem: Problem, first?: readonly Params[]): Search {
     seed: experiment.seed,
     directions: objectives.map(({ direction }) => direction),
     folds,
+    foldsInTime: problem.foldsInTime,
     first,
     cost: problem.cost?.bind(problem),
     settle: problem.settle?.bind(problem),

@@ -40,6 +40,7 @@ test.each([
   [Number.NaN, 2],
 ])('a trial that costs %f times as much as the leaders has a margin of %f', (cost, expected) => {
   expect(marginFor(cost)).toBeCloseTo(expected, 12)
+  expect(marginFor(cost, true)).toBeCloseTo(1.25 * expected, 12)
 })
 
 test('nothing is pruned without evidence, or after its last fold', () => {
