@@ -10,7 +10,7 @@ const FOR_V8_11 = [
   '--max-inlined-bytecode-size-cumulative=200',
   // Prisma's query compiler is large, and little of it ever runs.
   '--wasm-lazy-validation',
-  // All cores are training, so helpers would only be waited for.
+  // All cores are training, so a collection would only wait for its other threads.
   '--no-parallel-scavenge',
   '--min-semi-space-size=8',
 ]
