@@ -63,7 +63,11 @@ export function defaultInputs(
   return { inputs, notes }
 }
 
-function unfitness(column: Column): string | undefined {
+export function isFreeText(column: Column): boolean {
+  return column.kind === 'text' && unfitness(column) === 'free text'
+}
+
+export function unfitness(column: Column): string | undefined {
   if (column.kind === 'time') return 'times'
   if (column.kind === 'number') return numbersIdentify(column) ? 'identifiers' : undefined
   const counts = new Int32Array(column.levels.length)

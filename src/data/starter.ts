@@ -3,6 +3,7 @@ import { stringify } from 'yaml'
 import { InputError } from '../base/input-error.ts'
 import { printable } from '../base/printable.ts'
 import { categoriesOf, isEmpty } from './columns.ts'
+import { isFreeText, unfitness } from './default-inputs.ts'
 import { isPattern, readFiles, stemOf } from './files.ts'
 import { holdsClasses, likelyLabel, likelyPrice } from './likely-target.ts'
 import type { ReadOptions } from './read/options.ts'
@@ -47,7 +48,9 @@ export async function starterExperiment(
     ...(series && { time: series.time.name, entity: series.entity?.name }),
     ...request.options,
   }
-  const sections = price ? priceSections(price) : tableSections(asked ?? likelyLabel(own), !asked)
+  const sections = price
+    ? priceSections(price)
+    : tableSections(own, asked ?? likelyLabel(own), !asked)
   return { name, text: `${stringify({ name, seed: 1, data })}${sections}search:\n  trials: 50\n` }
 }
 
@@ -79,7 +82,7 @@ features:
 ${models('logistic_regression')}${isPositive ? backtest : ''}`
 }
 
-function tableSections(label: Column, isGuess: boolean): string {
+function tableSections(table: Table, label: Column, isGuess: boolean): string {
   if (label.kind === 'time' || isEmpty(label)) {
     const fault = label.kind === 'time' ? 'holds times' : 'is empty'
     throw new InputError(`column "${printable(label.name)}" ${fault}; choose another to predict`)
@@ -87,8 +90,18 @@ function tableSections(label: Column, isGuess: boolean): string {
   const isClass = label.kind === 'text' || holdsClasses(label)
   return `target:
   ${isClass ? 'class' : 'value'}: ${scalar(label.name)}${isGuess ? ' # a guess: check it' : ''}
-# Without a features section, every other column is a feature.
+${tableFeatures(table.columns.filter(({ name }) => name !== label.name))}
 ${models(isClass ? 'logistic_regression' : 'ridge')}`
+}
+
+/** The default features leave free text out, which would leave a table of only that with none. */
+function tableFeatures(columns: readonly Column[]): string {
+  const texts = columns.every(unfitness) ? columns.filter(isFreeText) : []
+  if (texts.length === 0) return '# Without a features section, every other column is a feature.'
+  const sets = texts.map(
+    ({ name }, at) => `  words${at || ''}:\n    type: bag_of_words\n    of: ${scalar(name)}`,
+  )
+  return ['features:', ...sets].join('\n')
 }
 
 function models(linear: string): string {

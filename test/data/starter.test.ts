@@ -143,3 +143,11 @@ test('makes a panel of a file for each ticker, and one table of files without da
   const loans = await starterAt(join(folder, '*.loans.csv'))
   expect([loans.data, loans.target]).toEqual([{ path: '*.loans.csv' }, { class: 'risk' }])
 })
+
+test('gives a table of only free text a bag of words', async () => {
+  const { features } = await starter(
+    file('review,ok', (row) => [`the order of day ${row} came late`, row % 2]),
+    'ok',
+  )
+  expect(features).toEqual({ words: { type: 'bag_of_words', of: 'review' } })
+})
