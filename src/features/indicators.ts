@@ -54,6 +54,7 @@ export const indicators = defineFeatureSet({
     rangeOf(dataset, params)
   },
   lookback: (params) => Math.max(...listOf(params.indicator).map((one) => warmUp(one, params))),
+  memory: (params) => Math.max(...listOf(params.indicator).map((one) => fading(one, params))),
   transform({ dataset, cache }, params) {
     const features = listOf(params.of).flatMap((name) =>
       listOf(params.indicator).flatMap((indicator) => {
@@ -73,6 +74,13 @@ export const indicators = defineFeatureSet({
 function warmUp(indicator: Indicator, { window, fast, slow, signal }: Params): number {
   if (indicator === 'macd') return Math.max(fast, slow) + signal - 2
   return indicator === 'rsi' || indicator === 'atr' ? window : window - 1
+}
+
+/** Four time constants, after which an average's first value has under 2% of its weight. */
+function fading(indicator: Indicator, { window, fast, slow }: Params): number {
+  if (indicator === 'bollinger') return 0
+  if (indicator === 'rsi' || indicator === 'atr') return 4 * window
+  return 2 * (1 + (indicator === 'macd' ? Math.max(fast, slow) : window))
 }
 
 function settingsOf(indicator: Indicator, params: Params): unknown[] {

@@ -12,19 +12,26 @@ import { replay } from '../models/replay.ts'
 export interface Needs {
   /** For complete features. */
   readonly bars: number
+  /** For features that no longer depend on where the file begins. */
+  readonly settledBars: number
   /** Known ones, for a model that carries the target's own past forward. */
   readonly labels: number
 }
 
 export function needsOf({ sets, model, params }: Pipeline): Needs {
   const lookbacks = sets.map((set) => set.featureSet.lookback?.(set.params) ?? 0)
-  return { bars: Math.max(0, ...lookbacks), labels: model.labelsNeeded?.(params) ?? 0 }
+  const settled = sets.map((set, at) => lookbacks[at] + (set.featureSet.memory?.(set.params) ?? 0))
+  return {
+    bars: Math.max(0, ...lookbacks),
+    settledBars: Math.max(0, ...settled),
+    labels: model.labelsNeeded?.(params) ?? 0,
+  }
 }
 
 /** The rows that have what is needed, with a note on any that lack it. Throws if all do. */
 export function predictableRows(
   dataset: Dataset,
-  { bars, labels }: Needs,
+  { settledBars: bars, labels }: Needs,
 ): { rows: Rows; note?: string } {
   const featured = rowsWithHistory(dataset, bars)
   const rows = labels > 0 ? withKnownLabels(dataset, featured, labels) : featured

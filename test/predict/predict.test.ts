@@ -201,3 +201,22 @@ test('neither a report nor a dump replaces a file of another kind', async () => 
   expect(readFileSync(data, 'utf8')).toBe('a,b\n1,2\n')
   for (const _ of ['first', 'again']) await dump(join(folder, 'all.gz'), { store })
 })
+
+test('a row is predicted only once its indicators have forgotten where the file begins', async () => {
+  const experiment = {
+    data: { path: 'prices.csv', time: 'date' },
+    target: { direction: 'close' },
+    features: { trend: { type: 'indicators', of: 'close', indicator: 'rsi', window: 10 } },
+    models: { logistic_regression: null },
+  }
+  await run(write('trend.yaml', experiment), { store })
+  const [header, ...bars] = lines(pricesCsv(500, 0.5))
+  const ofLast = (count) =>
+    rowsOf('trend', write('last.csv', [header, ...bars.slice(-count)].join('\n')))
+  const [whole, part] = [await ofLast(500), await ofLast(80)]
+  // Ten bars to start the average, and forty for that start to fade.
+  expect(part).toHaveLength(30)
+  for (const [at, row] of whole.slice(-30).entries()) {
+    expect(part[at].probability_up).toBeCloseTo(row.probability_up, 2)
+  }
+})
