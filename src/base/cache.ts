@@ -106,7 +106,7 @@ function measure(value: unknown, entry: Entry): void {
   else if (typeof value !== 'object' || value === null) entry.bytes += 8
   else if (ArrayBuffer.isView(value)) {
     entry.bytes += 64
-    // Shared memory belongs to the data set, which is there whether we point to it or not.
+    // Shared memory holds the data set and parcels, which are there whether we point to them or not.
     if (!(value.buffer instanceof SharedArrayBuffer)) entry.buffers.add(value.buffer)
   } else {
     entry.bytes += 32

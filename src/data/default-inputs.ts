@@ -63,10 +63,7 @@ export function defaultInputs(
   return { inputs, notes }
 }
 
-export function isFreeText(column: Column): boolean {
-  return column.kind === 'text' && unfitness(column) === 'free text'
-}
-
+/** Why a column is no default feature, if it is not. */
 export function unfitness(column: Column): string | undefined {
   if (column.kind === 'time') return 'times'
   if (column.kind === 'number') return numbersIdentify(column) ? 'identifiers' : undefined

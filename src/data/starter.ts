@@ -3,7 +3,7 @@ import { stringify } from 'yaml'
 import { InputError } from '../base/input-error.ts'
 import { printable } from '../base/printable.ts'
 import { categoriesOf, isEmpty } from './columns.ts'
-import { isFreeText, unfitness } from './default-inputs.ts'
+import { unfitness } from './default-inputs.ts'
 import { isPattern, readFiles, stemOf } from './files.ts'
 import { holdsClasses, likelyLabel, likelyPrice } from './likely-target.ts'
 import type { ReadOptions } from './read/options.ts'
@@ -96,7 +96,9 @@ ${models(isClass ? 'logistic_regression' : 'ridge')}`
 
 /** The default features leave free text out, which would leave a table of only that with none. */
 function tableFeatures(columns: readonly Column[]): string {
-  const texts = columns.every(unfitness) ? columns.filter(isFreeText) : []
+  const texts = columns.every(unfitness)
+    ? columns.filter((column) => unfitness(column) === 'free text')
+    : []
   if (texts.length === 0) return '# Without a features section, every other column is a feature.'
   const sets = texts.map(
     ({ name }, at) => `  words${at || ''}:\n    type: bag_of_words\n    of: ${scalar(name)}`,

@@ -1,5 +1,6 @@
 import { sum } from '../../base/moments.ts'
 import { oncePer } from '../../base/once-per.ts'
+import { dot } from '../../base/vectors.ts'
 import { type Decision, decide } from './decision.ts'
 import type { Metric, Sample, Scope } from './metric.ts'
 
@@ -35,10 +36,6 @@ const confusionOf = oncePer((sample: Sample): Confusion => {
   }
   return { actual, called, right, total: sum(actual) }
 })
-
-function dot(a: Float64Array, b: Float64Array): number {
-  return a.reduce((total, value, at) => total + value * b[at], 0)
-}
 
 /** The positive class's score, or among more classes the mean over those that occur or are called. */
 function overClasses({ actual, called }: Confusion, score: (label: number) => number): number {
