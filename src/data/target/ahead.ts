@@ -1,5 +1,6 @@
 import { milliseconds } from '../../base/duration.ts'
 import { InputError } from '../../base/input-error.ts'
+import { gather } from '../../base/rows.ts'
 import type { Target, TargetKind, Timeline } from '../dataset.ts'
 import type { TargetSpec } from '../schema.ts'
 import { missingValues } from '../series/within.ts'
@@ -33,18 +34,16 @@ export function aheadTarget(
   const label = labelOf(kind, log, spec.threshold ?? 0)
   const width = columns.length
   const values = missingValues(bar.length * width)
-  const start = new Float64Array(bar.length * width)
-  const end = new Int32Array(bar.length)
-  const known = new Float64Array(bar.length)
-  for (let row = 0; row < bar.length; row++) {
-    const from = bar[row]
-    const to = reach.end[from]
-    end[row] = to
-    known[row] = reach.known[from]
-    for (let output = 0; output < width; output++) {
-      const prices = columns[output].values
-      start[row * width + output] = prices[from]
-      if (to >= 0) values[row * width + output] = label(prices[from], prices[to])
+  // Mostly the rows are the bars, and then the data set need not hold the prices twice.
+  const asTheyAre = width === 1 && bar.length === table.rows && bar.every((at, row) => at === row)
+  const start = asTheyAre ? columns[0].values : new Float64Array(bar.length * width)
+  const end = asTheyAre ? reach.end : bar.map((from) => reach.end[from])
+  const known = asTheyAre ? reach.known : gather(reach.known, bar)
+  for (const [output, { values: prices }] of columns.entries()) {
+    for (let row = 0; row < bar.length; row++) {
+      const from = prices[bar[row]]
+      if (!asTheyAre) start[row * width + output] = from
+      if (end[row] >= 0) values[row * width + output] = label(from, prices[end[row]])
     }
   }
   const direction = kind === 'direction'
