@@ -13,7 +13,8 @@ export const NO_SETUP: Setup = { repeats: 1, baselines: {}, cautions: [] }
 
 export async function definitionOf(prepared: Prepared): Promise<SweepDefinition> {
   const { experiment, document, folder, problem, workload, provenance } = prepared
-  const commit = commitOf(folder)
+  // While git answers, the threads get their first orders, and so need not wait for the baselines.
+  const commit = await commitOf(folder)
   return {
     name: experiment.name,
     identity: workload.key,
@@ -30,7 +31,7 @@ export async function definitionOf(prepared: Prepared): Promise<SweepDefinition>
     wanted: experiment.search.trials,
     tags: experiment.tags,
     note: experiment.note,
-    commit: await commit,
+    commit,
   }
 }
 
