@@ -4,7 +4,8 @@
  *     uint32 length of the JSON · the JSON · each array, little-endian, at a multiple of 8
  *
  * In the JSON an array is `{ "$array": type, "offset": bytes, "length": elements }`, and a number
- * that JSON lacks is `{ "$number": "NaN" }`.
+ * that JSON lacks is `{ "$number": "NaN" }`. An object that has such a key of its own is
+ * `{ "$entries": [[key, value], …] }`.
  */
 
 const ARRAYS = {
@@ -21,13 +22,19 @@ const HEADER = 4
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 8) * 8
 
+function isMarked(part: unknown): boolean {
+  if (typeof part !== 'object' || part === null) return false
+  return '$array' in part || '$number' in part || '$entries' in part
+}
+
 /** The result is in shared memory, so posting it to a thread copies nothing. */
 export function pack(value: unknown): Uint8Array {
   const offsets = new Map<ArrayBufferView, number>()
   let arrayBytes = 0
   const json = JSON.stringify(value, (_key, part: unknown) => {
     if (typeof part === 'number' && !Number.isFinite(part)) return { $number: String(part) }
-    if (!ArrayBuffer.isView(part)) return part
+    if (!ArrayBuffer.isView(part))
+      return isMarked(part) ? { $entries: Object.entries(part as object) } : part
     if (!offsets.has(part)) {
       offsets.set(part, arrayBytes)
       arrayBytes += aligned(part.byteLength)
@@ -53,8 +60,9 @@ export function unpack<Value>(packed: Uint8Array): Value {
   const start = byteOffset + aligned(HEADER + textBytes)
   const json = Buffer.from(buffer, byteOffset + HEADER, textBytes).toString()
   return JSON.parse(json, (_key, part) => {
-    if (part?.$number) return Number(part.$number)
-    if (!part?.$array) return part
+    if (!isMarked(part)) return part
+    if (part.$number) return Number(part.$number)
+    if (part.$entries) return Object.fromEntries(part.$entries)
     const View = ARRAYS[part.$array as keyof typeof ARRAYS]
     return new View(buffer as ArrayBuffer, start + part.offset, part.length)
   })

@@ -26,3 +26,8 @@ test('bytes at an odd address, as a database driver gives them, still unpack', (
   const shifted = Buffer.concat([Buffer.of(0), pack(value)]).subarray(1)
   expect(unpack(shifted)).toEqual(value)
 })
+
+test.each(['$number', '$array', '$entries'])("a key %s of the user's stays a key", (key) => {
+  const value = { own: { [key]: 'Uint8Array', more: [Number.NaN, { [key]: 1 }] } }
+  expect(unpack(pack(value))).toEqual(value)
+})
