@@ -69,7 +69,7 @@ class WindowedSearch implements Search {
   readonly #taken = new PointSet()
   /** How many of the first trials have been candidates. */
   #offered = 0
-  #stop: StopReason | undefined
+  #reachedTarget = false
 
   constructor(options: SearchOptions) {
     const { settings, directions, folds, seed, cost, fairSample } = options
@@ -91,7 +91,7 @@ class WindowedSearch implements Search {
     const hurries = this.#prunes && settings.pruner === 'eager' && !fairSample
     const vanguard = hurries ? FEWEST_LEADERS : 0
     this.#history = new History(this.window, vanguard, standings, (outcome) =>
-      this.#checkStop(outcome),
+      this.#checkTarget(outcome),
     )
     this.#sampler = SAMPLERS[settings.sampler]({
       domain,
@@ -109,7 +109,9 @@ class WindowedSearch implements Search {
 
   propose(): Proposal | StopReason {
     this.#history.advance()
-    if (this.#stop) return this.#stop
+    if (this.#reachedTarget) return 'target'
+    const { patience = Infinity } = this.#options.settings
+    if (this.#history.standings.sinceImprovement >= patience) return 'patience'
     if (this.#taken.size >= this.#enumeration.size) return 'exhausted'
     const number = this.#history.length
     for (const candidate of this.#candidates(number)) {
@@ -174,13 +176,11 @@ class WindowedSearch implements Search {
     }
   }
 
-  #checkStop({ state, violation, losses }: Outcome): void {
+  #checkTarget({ state, violation, losses }: Outcome): void {
     const targets = this.#targetLosses
     const counts = state === 'complete' && violation === 0 && targets.length > 0
     if (counts && targets.every((target, objective) => losses[objective] <= target))
-      this.#stop ??= 'target'
-    if (this.#history.standings.sinceImprovement >= (this.#options.settings.patience ?? Infinity))
-      this.#stop ??= 'patience'
+      this.#reachedTarget = true
   }
 }
 

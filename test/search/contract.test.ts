@@ -203,4 +203,18 @@ describe.each(SAMPLERS)('the %s sampler', (sampler) => {
     const { trials, stop } = run(search, 50, (_, number) => Math.max(0, 4 - number))
     expect([trials.length, stop]).toEqual([4 + 5 + 2, 'patience'])
   })
+
+  test('a patience that is added later counts from the last best, and no earlier drought', () => {
+    const { trials } = run(searchOf(space, { sampler }), 10, (_, number) => (number === 8 ? 0 : 1))
+    const search = searchOf(space, { sampler, patience: 5 })
+    trials.forEach(({ params, outcome }, number) => {
+      search.restore(params)
+      search.record(number, outcome)
+    })
+    for (let number = 10; number <= 8 + 5; number++) {
+      expect(search.propose()).toHaveProperty('params')
+      search.record(number, complete(1))
+    }
+    expect(search.propose()).toBe('patience')
+  })
 })
