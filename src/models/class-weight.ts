@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { InputError } from '../base/input-error.ts'
+import { sum } from '../base/moments.ts'
 import { suggest } from '../base/suggest.ts'
 import type { Target } from '../data/dataset.ts'
 import type { Training } from './model.ts'
@@ -35,10 +36,11 @@ export function rowWeights(
   if (classWeight === null) return weights
   const totals = new Float64Array(target.classes.length)
   for (const row of rows) totals[target.values[row]] += weights?.[row] ?? 1
-  const share = totals.reduce((a, b) => a + b) / totals.filter((total) => total > 0).length
-  const ofClass = target.classes.map((label, index) =>
-    classWeight === 'balanced' ? share / (totals[index] || share) : (classWeight[label] ?? 1),
-  )
+  const share = sum(totals) / totals.filter((total) => total > 0).length
+  const ofClass = target.classes.map((label, index) => {
+    if (classWeight === 'balanced') return share / (totals[index] || share)
+    return Object.hasOwn(classWeight, label) ? classWeight[label] : 1
+  })
   const weighted = new Float64Array(target.values.length)
   for (const row of rows) weighted[row] = (weights?.[row] ?? 1) * ofClass[target.values[row]]
   return weighted
