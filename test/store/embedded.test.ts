@@ -4,7 +4,9 @@ import {
   closeSync,
   cpSync,
   existsSync,
+  mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   rmSync,
   statSync,
@@ -119,6 +121,24 @@ test('an owner that is left alone exits, and a store of a later Postgres is then
 
   writeFileSync(join(folder, 'pglite/PG_VERSION'), '99\n')
   await expect(openStore(folder)).rejects.toThrow('written by a newer Foldwise')
+})
+
+test('a folder states its format, and a later one is refused untouched', async () => {
+  const [folder, later] = [newFolder(), newFolder()]
+  await open(folder)
+  const { dependencies } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'))
+  // Another PGlite may not open users' folders. With it come a new format and a way to convert them.
+  expect([
+    readFileSync(join(folder, 'store.format'), 'utf8'),
+    dependencies['@electric-sql/pglite'],
+  ]).toEqual(['1\n', '0.6.4'])
+
+  mkdirSync(later)
+  writeFileSync(join(later, 'store.format'), '2\n')
+  for (const create of [true, false]) {
+    await expect(openStore(later, { create })).rejects.toThrow('written by a newer Foldwise')
+  }
+  expect(readdirSync(later)).toEqual(['store.format'])
 })
 
 test('reading a folder with no store creates nothing', async () => {

@@ -7,7 +7,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '../../base/input-error.ts'
 import { packageFile } from '../../base/package.ts'
 import { NoStoreError, newerStore, StoreError, toStoreError } from '../errors.ts'
-import { ALREADY_OWNED, DATA_FOLDER, faultCode, LOCK_FILE, ownerAddress } from './layout.ts'
+import {
+  ALREADY_OWNED,
+  DATA_FOLDER,
+  faultCode,
+  LOCK_FILE,
+  ownerAddress,
+  refuseNewerFolder,
+} from './layout.ts'
 import { SSL_REQUEST } from './protocol.ts'
 
 /** How long the lock may be held by an owner that does not listen, as while it shuts down. */
@@ -16,6 +23,7 @@ const PAUSE_MS = 100
 
 /** Makes sure that the folder and its lock file exist. */
 export function prepareFolder(folder: string, create: boolean): void {
+  refuseNewerFolder(folder)
   if (!create && !existsSync(join(folder, DATA_FOLDER))) throw new NoStoreError(folder)
   try {
     const isNew = mkdirSync(folder, { recursive: true }) !== undefined
@@ -51,6 +59,7 @@ export async function reachOwner(folder: string): Promise<string> {
     if (!lock) throw new StoreError(`the store at ${folder} was removed while in use`, false)
     const address = ownerAddress(lock)
     if (await answers(address)) return address
+    refuseNewerFolder(folder)
     const outcome = await startOwner(folder)
     if (outcome === 'ready') return address
     if (performance.now() > deadline) {

@@ -1,10 +1,22 @@
-import { type BigIntStats, lstatSync, mkdirSync } from 'node:fs'
-import { StoreError } from '../errors.ts'
+import { type BigIntStats, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { newerStore, StoreError } from '../errors.ts'
 
 /** In the store's folder: the file whose lock makes a process the owner. */
 export const LOCK_FILE = 'owner.lock'
 /** In the store's folder: Postgres's data directory. It appears whole or not at all. */
 export const DATA_FOLDER = 'pglite'
+
+/** In the store's folder: the number of its format, which can be read without starting Postgres. */
+export const FORMAT_FILE = 'store.format'
+/** Raise this with any change to the folder's layout, or to a PGlite that stores data otherwise. */
+export const FOLDER_FORMAT = 1
+
+/** An older Postgres must not recover a newer one's log, or put an empty store beside its data. */
+export function refuseNewerFolder(folder: string): void {
+  const file = join(folder, FORMAT_FILE)
+  if (existsSync(file) && Number(readFileSync(file, 'utf8')) > FOLDER_FORMAT) throw newerStore()
+}
 
 /** What the owner exits with when another process has the lock. */
 export const ALREADY_OWNED = 3

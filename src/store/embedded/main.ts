@@ -2,11 +2,27 @@
  * The owner of an embedded store: the one process that has its folder open, and serves it to all
  * commands over a private socket. It prints a line when it is ready, and exits when left alone.
  */
-import { existsSync, fstatSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs'
+import {
+  existsSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { setFlagsFromString } from 'node:v8'
 import { tryLock } from 'fs-native-extensions'
-import { ALREADY_OWNED, DATA_FOLDER, faultCode, LOCK_FILE, ownerAddress } from './layout.ts'
+import {
+  ALREADY_OWNED,
+  DATA_FOLDER,
+  FOLDER_FORMAT,
+  FORMAT_FILE,
+  faultCode,
+  LOCK_FILE,
+  ownerAddress,
+} from './layout.ts'
 import { fatalMessage } from './protocol.ts'
 import { SharedSession } from './session.ts'
 import { TEMPLATE, unpackFolder } from './template.ts'
@@ -60,6 +76,7 @@ const server = createServer((client) => {
 const started = start()
 
 async function start(): Promise<SharedSession> {
+  if (!existsSync(FORMAT_FILE)) writeFileSync(FORMAT_FILE, `${FOLDER_FORMAT}\n`)
   const [{ startEngine }] = await Promise.all([
     import('./engine.ts'),
     existsSync(DATA_FOLDER) || unpackFolder(readFileSync(TEMPLATE), DATA_FOLDER),
