@@ -3,7 +3,7 @@ import { LeaseLostError } from '../errors.ts'
 import type { Query, Store } from '../store.ts'
 import type { Lease } from '../sweeps/lease.ts'
 import { storable } from '../text.ts'
-import { dropUnusedBlobs, readBlob, writeBlob } from './blobs.ts'
+import { dropUnusedBlobs, readBlob, writeBlobs } from './blobs.ts'
 
 export interface Artifact {
   readonly trial: number
@@ -14,29 +14,38 @@ export interface Artifact {
 
 export type ArtifactEntry = Omit<Artifact, 'bytes'> & { readonly size: number }
 
+/** Gives the hashes that were replaced. The LIMIT forces a look-up by key, whatever the statistics. */
+const PUT = `
+  WITH given AS (
+    SELECT * FROM unnest($2::integer[], $3::text[], $4::text[], $5::text[]) t (trial, name, media_type, hash)
+  ), written AS (
+    INSERT INTO foldwise.artifact (sweep_id, trial, name, media_type, hash) SELECT $1, * FROM given
+    ON CONFLICT (sweep_id, trial, name) DO UPDATE SET media_type = excluded.media_type, hash = excluded.hash
+  )
+  SELECT earlier.hash FROM given, LATERAL (
+    SELECT hash FROM foldwise.artifact WHERE (sweep_id, trial, name) = ($1, given.trial, given.name) LIMIT 1
+  ) earlier
+  WHERE earlier.hash <> given.hash`
+
 /** Stores all of the artifacts or none, replacing those of the same trial and name. */
 export async function putArtifacts(
   store: Store,
   lease: Lease,
   artifacts: readonly Artifact[],
 ): Promise<void> {
+  // One statement may not write a row twice, so of two namesakes only the later goes in.
+  const byKey = new Map(artifacts.map((each) => [`${each.trial} ${storable(each.name)}`, each]))
+  const rows = [...byKey.values()].map((each) => ({ ...each, hash: sha256(each.bytes) }))
   await store.transaction(async (query) => {
     await holdSweep(query, lease)
-    const replaced: { hash: string }[] = []
-    for (const { trial, name, mediaType, bytes } of artifacts) {
-      const hash = sha256(bytes)
-      await writeBlob(query, hash, bytes)
-      const old = await query<{ hash: string }>(
-        `WITH written AS (
-           INSERT INTO foldwise.artifact (sweep_id, trial, name, media_type, hash)
-           VALUES ($1, $2, $3, $4, $5)
-           ON CONFLICT (sweep_id, trial, name) DO UPDATE SET media_type = $4, hash = $5
-         )
-         SELECT hash FROM foldwise.artifact WHERE (sweep_id, trial, name) = ($1, $2, $3) AND hash <> $5`,
-        [lease.sweepId, trial, storable(name), mediaType, hash],
-      )
-      replaced.push(...old)
-    }
+    await writeBlobs(query, new Map(rows.map(({ hash, bytes }) => [hash, bytes])))
+    const replaced = await query<{ hash: string }>(PUT, [
+      lease.sweepId,
+      rows.map(({ trial }) => trial),
+      rows.map(({ name }) => storable(name)),
+      rows.map(({ mediaType }) => mediaType),
+      rows.map(({ hash }) => hash),
+    ])
     await dropUnusedBlobs(query, replaced)
   })
 }

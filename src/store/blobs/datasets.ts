@@ -1,6 +1,6 @@
 import { sha256 } from '../../base/hash.ts'
 import type { Store } from '../store.ts'
-import { readBlob, writeBlob } from './blobs.ts'
+import { readBlob, writeBlobs } from './blobs.ts'
 
 /**
  * Stores a packed data set unless it is there, and gives its SHA-256. Create the sweep first: from
@@ -11,7 +11,7 @@ export async function putDataset(
   packed: Uint8Array,
   hash: string = sha256(packed),
 ): Promise<string> {
-  await store.transaction((query) => writeBlob(query, hash, packed))
+  await store.transaction((query) => writeBlobs(query, new Map([[hash, packed]])))
   return hash
 }
 

@@ -8,7 +8,7 @@ import {
   listArtifacts,
   putArtifacts,
 } from '../../../src/store/blobs/artifacts.ts'
-import { writeBlob } from '../../../src/store/blobs/blobs.ts'
+import { writeBlobs } from '../../../src/store/blobs/blobs.ts'
 import { getDataset, putDataset } from '../../../src/store/blobs/datasets.ts'
 import type { Store } from '../../../src/store/store.ts'
 import { deleteSweep } from '../../../src/store/sweeps/delete.ts'
@@ -35,7 +35,7 @@ export function blobContract(store: () => Store) {
   test('a data set is not seen before it is committed', async () => {
     let seen: Promise<boolean> | undefined
     const interrupted = store().transaction(async (query) => {
-      await writeBlob(query, sha256('half'), Buffer.from('half'))
+      await writeBlobs(query, new Map([[sha256('half'), Buffer.from('half')]]))
       seen = holds('half')
       throw new Error('interrupted')
     })
@@ -61,6 +61,19 @@ export function blobContract(store: () => Store) {
     expect(await getArtifact(store(), sweep.id, 0, 'model')).toEqual(artifact(0, 'model', 'newer'))
     expect(await getArtifact(store(), sweep.id, 1, 'model')).toBeUndefined()
     expect([await holds('old'), await holds('other')]).toEqual([false, false])
+  })
+
+  test('many artifacts, of any size and with repeats, are stored at once', async () => {
+    const { sweep, lease } = await runningSweep(store())
+    const large = { ...artifact(1, 'large', ''), bytes: new Uint8Array(randomBytes(5_000_000)) }
+    const small = [0, 1, 2, 3].map((trial) => artifact(trial, '{"a", b}', `text ${trial % 3}`))
+    const overtaken = artifact(0, '{"a", b}', 'overtaken')
+    await putArtifacts(store(), lease, [overtaken, ...small.toSpliced(2, 0, large)])
+    for (const { trial, name, bytes } of [...small, large]) {
+      const stored = await getArtifact(store(), sweep.id, trial, name)
+      expect(Buffer.compare(stored?.bytes as Uint8Array, bytes)).toBe(0)
+    }
+    expect(await holds('overtaken')).toBe(false)
   })
 
   test('deleting a sweep removes the data that only it used', async () => {
