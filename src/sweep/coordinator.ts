@@ -157,8 +157,9 @@ export class Coordinator {
 
   #propose(): Job[] {
     const { search, problem } = this.#with
-    const { trials, parallel } = problem.experiment.search
-    if (this.#halt.signal.aborted || this.tally.onlyFailures() >= HOPELESS_FAILURES) return []
+    const { parallel } = problem.experiment.search
+    if (this.#halt.signal.aborted) return []
+    const trials = this.tally.allowance(Math.max(HOPELESS_FAILURES, parallel))
     const ahead = Math.min(MOST_AHEAD, this.tally.rate() * SECONDS_AHEAD)
     const room = Math.max(parallel, 2 * this.#slots, ahead) - this.#running
     const proposals: Job[] = []

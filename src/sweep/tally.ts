@@ -1,3 +1,4 @@
+import { roundUp } from '../base/vectors.ts'
 import type { Problem, Trial } from '../evaluate/problem.ts'
 import type { Finished } from '../evaluate/trial.ts'
 import type { Outcome } from '../search/search.ts'
@@ -55,9 +56,14 @@ export class Tally {
     return (1000 * (this.#done() - this.#start.done)) / (1 + performance.now() - this.#start.at)
   }
 
-  /** How many trials failed in this run, if every trial of the sweep has; else 0. */
-  onlyFailures(): number {
-    return this.#counts.failed === this.#done() ? this.#done() - this.#start.done : 0
+  /**
+   * How many trials the sweep may have. Until one succeeds, a run goes only to the end of its round
+   * of `round` trials. That is a number and not a moment, so no count of threads changes it.
+   */
+  allowance(round: number): number {
+    const { trials } = this.#problem.experiment.search
+    if (this.#counts.failed < this.#done()) return trials
+    return Math.min(trials, roundUp(this.#start.done + 1, round))
   }
 
   progress(): Progress {
