@@ -1,5 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import { pack } from '../base/pack.ts'
+import { isLaterRelease, version } from '../base/package.ts'
 import { openProblem } from '../evaluate/problem.ts'
 import { RESULTS_VERSION } from '../experiment/identity.ts'
 import { checkSources } from '../experiment/own-code.ts'
@@ -18,6 +19,12 @@ export async function reopen(
   if (sweep.resultsVersion !== RESULTS_VERSION) {
     throw new InputError(
       `${referenceOf(sweep)} was run by Foldwise ${sweep.version}, whose results this version would not reproduce`,
+    )
+  }
+  // Its experiment may have keys that this version would pass over, and so score otherwise.
+  if (isLaterRelease(sweep.version)) {
+    throw new InputError(
+      `${referenceOf(sweep)} was run by Foldwise ${sweep.version}, and this is ${version}; upgrade to run its trials`,
     )
   }
   const { experiment } = sweep
