@@ -22,7 +22,13 @@ export function checkTemplate(
   owner?: string,
 ): Template {
   for (const slot of slotsOf(template)) {
-    validate(distributionSchema, slot.distribution, [...path, ...slot.path])
+    const keys = [...path, ...slot.path]
+    const distribution = validate(distributionSchema, slot.distribution, keys)
+    const [inner] = 'choice' in distribution ? slotsOf({ choice: distribution.choice }) : []
+    if (inner) {
+      const message = 'a choice holds plain values; give this distribution a key beside the choice'
+      throw new InputError(message, [...keys, ...inner.path])
+    }
   }
   try {
     if (schema) for (const filling of extremesOf(template)) validate(schema, filling, path, owner)
