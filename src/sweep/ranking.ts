@@ -84,6 +84,15 @@ export async function rankTrials(
   return trials.map((trial) => views.get(trial.sweepId)?.(trial) as RankedTrial)
 }
 
+/** The leaderboard's row for a trial that has ended. */
+export async function rankedTrial(
+  store: Store,
+  sweep: Sweep,
+  number: number,
+): Promise<RankedTrial> {
+  return (await rankTrials(store, [sweep], { where: `number = ${number}` }))[0]
+}
+
 /** Why the scores of these sweeps do not compare, if they do not. */
 export function incomparability(sweeps: readonly Sweep[]): string | undefined {
   const facets: Record<string, (sweep: Sweep) => unknown> = {
@@ -122,9 +131,10 @@ function viewOf(trial: EndedTrial, sweep: Sweep, bestFolds?: readonly Metrics[])
 
 /** The way in which a metric gets better. A parameter is listed from its lowest value. */
 export function directionOf(name: string, { objectives, metricNames }: Sweep): Direction {
+  const metric = metricNames.includes(name) ? name : name.replace(/^metrics\./, '')
   const objective =
-    name === 'value' ? objectives[0] : objectives.find((other) => other.name === name)
+    name === 'value' ? objectives[0] : objectives.find((other) => other.name === metric)
   if (objective) return objective.direction
-  if (!metricNames.includes(name)) return 'minimize'
-  return findMetric(name)?.direction ?? objectives[0].direction
+  if (!metricNames.includes(metric)) return 'minimize'
+  return findMetric(metric)?.direction ?? objectives[0].direction
 }

@@ -6,7 +6,7 @@ import type { Sweep, SweepState } from '../store/sweeps/sweep.ts'
 import { referenceOf } from '../store/sweeps/sweep.ts'
 import { getTrial } from '../store/trials/read.ts'
 import type { Verdict } from '../verdict/verdict.ts'
-import { type RankedTrial, rankTrials } from './ranking.ts'
+import { type RankedTrial, rankedTrial, rankTrials } from './ranking.ts'
 
 /** A sweep as `run --json` prints it. */
 export interface SweepSummary {
@@ -76,7 +76,11 @@ export async function summaryOf(store: Store, sweep: Sweep): Promise<SweepSummar
   const { baselines, cautions, repeats } = sweep.setup
   const { conclusion } = sweep
   const top = await rankTrials(store, [sweep], { top: TOP })
-  const best = top.find(({ number }) => number === sweep.best?.number)
+  // With several objectives, the winner of a tie on the first may stand behind a whole front.
+  const best =
+    sweep.best &&
+    (top.find(({ number }) => number === sweep.best?.number) ??
+      (await rankedTrial(store, sweep, sweep.best.number)))
   const result =
     best && repeats > 1 ? (await getTrial(store, sweep.id, best.number))?.result : undefined
   return {

@@ -10,7 +10,7 @@ import { countEnded, referenceOf, type Sweep } from '../store/sweeps/sweep.ts'
 import { readProgress } from '../store/trials/progress.ts'
 import { getTrial } from '../store/trials/read.ts'
 import type { StoredTrial } from '../store/trials/trial.ts'
-import { type RankedTrial, rankTrials } from './ranking.ts'
+import { type RankedTrial, rankedTrial } from './ranking.ts'
 
 /** All that is stored of a trial that has ended. */
 export interface TrialDetails extends RankedTrial {
@@ -65,7 +65,7 @@ export async function trialDetails(
     const [running] = await readProgress(store, sweep.id, number)
     return { number, state: 'pending', params, progress: running?.curves as TrialProgress }
   }
-  const [ranked] = await rankTrials(store, [sweep], { where: `number = ${number}` })
+  const ranked = await rankedTrial(store, sweep, number)
   const { repeats } = sweep.setup
   const artifacts = await listArtifacts(store, sweep.id, number)
   return {

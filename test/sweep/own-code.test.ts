@@ -1,7 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { leaderboard, run, showTrial } from '../../src/index.ts'
+import { findSweep } from '../../src/store/sweeps/read.ts'
+import { reopen } from '../../src/sweep/reopen.ts'
+import { withStore } from '../../src/sweep/with-store.ts'
 import { project, until } from '../project.ts'
 
 const { write, store, folder, foldwise } = project()
@@ -86,7 +90,61 @@ test('when every trial fails, the sweep stops early and says why', async () => {
     trials: 500,
   })
   expect([state, reason]).toEqual(['failed', expect.stringMatching(/every trial failed.*no GPU/)])
-  expect(trials.failed).toBeLessThan(50)
+  expect(trials.failed).toBe(12)
+})
+
+test.each([1, 3])('a dozen failures end a run on %i threads, whatever follows', async (workers) => {
+  write('late.js', 'export default (_, { trial }) => (trial < 12 ? NaN : 1)')
+  const search = { trials: 20, sampler: 'random' }
+  const attempt = () => sweep(`late${workers}`, { module: 'late.js' }, X, search, { workers })
+  expect((await attempt()).trials).toEqual({ complete: 0, pruned: 0, failed: 12 })
+  expect((await attempt()).trials).toEqual({ complete: 8, pruned: 0, failed: 12 })
+})
+
+test('a winner that others dominate is still reported', async () => {
+  // Trial 0 wins the tie on `a`, and all later ones share the first front.
+  write('tie.js', 'export default (_, { trial }) => ({ a: 1, b: trial > 0 ? 1 : 2 })')
+  const file = write('tie.yaml', {
+    code: { module: 'tie.js' },
+    params: X,
+    objective: [{ minimize: 'a' }, { minimize: 'b' }],
+    search: { trials: 8 },
+  })
+  expect((await run(file, { store, workers: 1 })).best).toMatchObject({ number: 0, pareto_rank: 2 })
+})
+
+test('a metric and a parameter of one name keep their own order and their own columns', async () => {
+  write('clash.js', 'export default ({ r2 }) => ({ loss: r2 === 3 ? NaN : r2, r2: r2 / 10 })')
+  await sweep('clash', { module: 'clash.js' }, { r2: { int: [1, 3] } })
+  const { trials } = await leaderboard('clash', { store, by: 'metrics.r2' })
+  expect(trials.map(({ params }) => params.r2)).toEqual([2, 1, 3])
+  const { stdout } = await foldwise('leaderboard', 'clash', '--format', 'csv')
+  const { data } = Papa.parse(stdout.trim(), { header: true })
+  expect(data.map((row) => [row.r2, row['params.r2']])).toEqual([
+    ['0.1', '1'],
+    ['0.2', '2'],
+    ['', '3'],
+  ])
+})
+
+test('a distribution inside a choice is refused, and not handed over as a value', async () => {
+  const params = { solver: { choice: ['exact', { name: 'sgd', rate: { float: [0, 1] } }] } }
+  write('any.js', 'export default () => 1')
+  await expect(sweep('nested', { module: 'any.js' }, params)).rejects.toThrow(
+    /nested.yaml:8:9 a choice holds plain values/,
+  )
+})
+
+test('a sweep of a later Foldwise is not run again, since its keys may be unknown', async () => {
+  write('any.js', 'export default () => 1')
+  await sweep('later', { module: 'any.js' }, X, { trials: 1 })
+  await withStore({ store }, async (opened) => {
+    const stored = await findSweep(opened, 'later')
+    const [major, minor] = stored.version.split('.').map(Number)
+    const reopenAs = (version) => reopen(opened, { ...stored, version })
+    await expect(reopenAs(`${major}.${minor + 10}.0`)).rejects.toThrow(/later@1 .* upgrade/)
+    await expect(reopenAs(`${major}.${minor}.99`)).resolves.toBeDefined()
+  })
 })
 
 test('a command gets its parameters with no shell, and gives back metrics and files', async () => {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander'
 import { type CsvValue, rowsToCsv } from '../../data/write-csv.ts'
+import { metricNamesOf } from '../../evaluate/result.ts'
 import { leaderboard } from '../../sweep/queries.ts'
 import type { RankedTrial } from '../../sweep/ranking.ts'
 import { collect, formatOption, jsonOption, wholeNumber } from '../options.ts'
@@ -50,14 +51,16 @@ export default function (command: Command): void {
 
 /** A column for each field, metric and parameter that any of the trials has. */
 function csvOf(trials: readonly RankedTrial[]): Iterable<string> {
+  // A failed trial has no metrics, but its parameters belong in the same columns as the others'.
+  const metricNames = new Set(metricNamesOf(trials.map(({ metrics }) => metrics)))
   const rows = trials.map(({ params, metrics, failure, cautions, values: _values, ...fields }) => {
     const cells = new Map<string, unknown>(
       Object.entries({ ...fields, failure: failure?.cause, cautions: cautions?.join(' ') }),
     )
-    for (const [kind, named] of Object.entries({ metrics, params })) {
-      for (const [name, value] of Object.entries(named))
-        cells.set(cells.has(name) ? `${kind}.${name}` : name, value)
-    }
+    for (const [name, value] of Object.entries(metrics))
+      cells.set(cells.has(name) ? `metrics.${name}` : name, value)
+    for (const [name, value] of Object.entries(params))
+      cells.set(cells.has(name) || metricNames.has(name) ? `params.${name}` : name, value)
     return cells
   })
   const names = new Set(['number', 'state', 'value'])

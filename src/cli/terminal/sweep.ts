@@ -40,7 +40,7 @@ function heading({ sweep, state, reason, trials }: SweepSummary): string {
 /** The objectives first. */
 export function shownMetrics({ objectives, top }: SweepSummary, by?: string): string[] {
   const has = (name: string): boolean => top.some(({ metrics }) => Object.hasOwn(metrics, name))
-  const others = [...(by ? [by] : []), ...COMPANIONS].filter(has)
+  const others = [...(by ? [by, by.replace(/^metrics\./, '')] : []), ...COMPANIONS].filter(has)
   return [...new Set([...objectives.map(({ name }) => name), ...others])]
 }
 
