@@ -1,11 +1,13 @@
 // Arrays of f64, by address and index.
 
+export const DOUBLE: usize = 8
+
 export function get(array: usize, at: usize): f64 {
-  return load<f64>(array + at * 8)
+  return load<f64>(array + at * DOUBLE)
 }
 
 export function set(array: usize, at: usize, value: f64): void {
-  store<f64>(array + at * 8, value)
+  store<f64>(array + at * DOUBLE, value)
 }
 
 export function dot(a: usize, b: usize, count: usize): f64 {

@@ -113,18 +113,16 @@ class Search {
 
   /** Returns the passes over all features that its work amounts to. */
   findStep(enough: number, mostPasses: number): number {
-    const share = this.#count / this.design.width
-    const passes = this.#run.writeNewtonStep(
+    return this.#run.writeNewtonStep(
       this.#chosen.byteOffset,
       this.#count,
       this.#point.byteOffset,
       this.#gradient.byteOffset,
       this.#origin,
       enough,
-      mostPasses / share,
+      mostPasses,
       this.#step.byteOffset,
     )
-    return passes * share
   }
 
   /** Halves the step until the objective falls enough. False if it never does. */

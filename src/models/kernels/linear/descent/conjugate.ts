@@ -1,6 +1,6 @@
 // Moves the free coefficients towards their minimum by conjugate gradients.
 
-import { addScaled, dot, get, set } from '../../doubles'
+import { addScaled, DOUBLE, dot, get, set } from '../../doubles'
 import { addTo, moveTo, productWith } from './quadratic'
 import {
   curvatures,
@@ -10,7 +10,6 @@ import {
   l2,
   placeOf,
   positive,
-  size,
   spare,
   step,
   trial,
@@ -19,13 +18,12 @@ import {
 
 const MOST_PRODUCTS: f64 = 50
 const MOST_HALVINGS: f64 = 6
-const OVERSHOOT: f64 = 1
 
 /** Returns how many products with the Hessian it took. */
 export function approachMinimum(count: usize, enough: f64): f64 {
   const products = findStep(count, enough)
-  const change = spare
-  const curved = spare + size * 8
+  const change = spare(0)
+  const curved = spare(1)
   for (let tries: f64 = 1, length: f64 = 1; tries <= MOST_HALVINGS; tries++, length /= 2) {
     for (let rank: usize = 0; rank < count; rank++) {
       const value = get(values, placeOf(rank))
@@ -44,12 +42,12 @@ export function approachMinimum(count: usize, enough: f64): f64 {
 
 /** It ends early once what it takes across zero, which will be cut off, outweighs what is left. */
 function findStep(count: usize, enough: f64): f64 {
-  const direction = spare
-  const curved = spare + size * 8
-  const left = curved + size * 8
-  memory.fill(step, 0, count * 8)
-  memory.fill(direction, 0, count * 8)
-  memory.copy(left, freePulls, count * 8)
+  const direction = spare(0)
+  const curved = spare(1)
+  const left = spare(2)
+  memory.fill(step, 0, count * DOUBLE)
+  memory.fill(direction, 0, count * DOUBLE)
+  memory.copy(left, freePulls, count * DOUBLE)
   let products: f64 = 0
   for (let before = f64.POSITIVE_INFINITY; products < MOST_PRODUCTS; products++) {
     let error: f64 = 0
@@ -63,7 +61,7 @@ function findStep(count: usize, enough: f64): f64 {
       if (crosses(value, get(step, rank))) overshoot += end * end * diagonalAt(rank)
       if (abs(pull) > enough / 2) isSteep = true
     }
-    if (!isSteep || overshoot > OVERSHOOT * error) break
+    if (!isSteep || overshoot > error) break
     const kept = error / before
     for (let rank: usize = 0; rank < count; rank++) {
       set(direction, rank, get(left, rank) / diagonalAt(rank) + kept * get(direction, rank))

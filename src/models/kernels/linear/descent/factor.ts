@@ -1,46 +1,60 @@
-// Moves the free coefficients to their minimum through the Cholesky factor of their Hessian. A
-// coefficient that takes no part has a row of zeros there.
+// Moves the free coefficients to their minimum through the Cholesky factor of their Hessian.
+//
+// The factor has a row for each of the first ranks. It lasts as long as the Hessian does: gaining or
+// losing a row costs about one product with the Hessian, and a new factor hundreds.
 
-import { addScaled, dot, get, set } from '../../doubles'
-import { hessianCost, moveTo, writeHessian } from './quadratic'
-import { factor, freePulls, l2, MOST_FACTORED, placeOf, size, spare, step, values } from './state'
+import { addScaled, DOUBLE, dot, get, set } from '../../doubles'
+import { hessianCost, moveTo, writeHessianRow } from './quadratic'
+import { factor, free, freePulls, l2, MOST_FACTORED, placeOf, spare, step, values } from './state'
 
 /** Among dependent features, this sends a step far along the dependence, until one drops out. */
 const DAMPING = 1e-10
-/** A row takes no part if the earlier ones leave less than this share of its square. */
-const DEPENDENT = 1e-12
 
+/** The number of rows. */
+export let factored: usize = 0
+
+export function emptyFactor(): void {
+  factored = 0
+}
+
+/** The time that it takes to have `count` rows. */
 export function factorCost(count: usize): f64 {
-  const rows = f64(count)
-  return count > MOST_FACTORED ? f64.MAX_VALUE : hessianCost(rows) + (rows * rows * rows) / 6
+  return count > MOST_FACTORED
+    ? f64.MAX_VALUE
+    : costOfFirst(f64(count)) - costOfFirst(f64(factored))
+}
+
+function costOfFirst(rows: f64): f64 {
+  return hessianCost(rows) + (rows * rows * rows) / 6
 }
 
 /** Wherever a coefficient reaches zero on the way, it goes on without it. */
 export function reachMinimum(count: usize): void {
-  const point = spare
+  const point = spare(0)
   for (let rank: usize = 0; rank < count; rank++) set(point, rank, get(values, placeOf(rank)))
-  writeHessian(count, factor)
-  decompose(count)
+  while (factored < count) addRow()
   for (;;) {
-    solve(count)
-    const blocked = firstToZero(point, count)
-    if (blocked === count) break
+    solve()
+    const blocked = firstToZero(point)
+    if (blocked === factored) break
     const length = -get(point, blocked) / get(step, blocked)
-    addScaled(point, length, step, count)
-    addScaled(freePulls, -length, freePulls, count)
-    set(point, blocked, 0)
-    drop(blocked, count)
+    addScaled(point, length, step, factored)
+    addScaled(freePulls, -length, freePulls, factored)
+    moveTo(placeOf(blocked), 0)
+    closeGap<f64>(point, blocked)
+    closeGap<f64>(freePulls, blocked)
+    dropRow(blocked)
   }
-  for (let rank: usize = 0; rank < count; rank++) {
+  for (let rank: usize = 0; rank < factored; rank++) {
     moveTo(placeOf(rank), get(point, rank) + get(step, rank))
   }
 }
 
-/** The rank that the step takes across zero first, or `count`. */
-function firstToZero(point: usize, count: usize): usize {
-  let first = count
+/** The rank that the step takes across zero first, or `factored`. */
+function firstToZero(point: usize): usize {
+  let first = factored
   let least: f64 = 1
-  for (let rank: usize = 0; rank < count; rank++) {
+  for (let rank: usize = 0; rank < factored; rank++) {
     const reach = -get(point, rank) / get(step, rank)
     if (!(reach > 0 && reach <= least)) continue
     least = reach
@@ -49,53 +63,63 @@ function firstToZero(point: usize, count: usize): usize {
   return first
 }
 
-function decompose(count: usize): void {
-  for (let rank: usize = 0, row = factor; rank < count; rank++, row += count * 8) {
-    const diagonal = get(row, rank) + l2 + DAMPING
-    substitute(row, rank, count)
-    const left = diagonal - dot(row, row, rank)
-    set(row, rank, left > DEPENDENT * diagonal ? sqrt(left) : 0)
-  }
+function addRow(): void {
+  const row = rowAt(factored)
+  writeHessianRow(factored, row)
+  const diagonal = get(row, factored) + l2
+  substitute(row)
+  set(row, factored, sqrt(max(diagonal - dot(row, row, factored), 0) + DAMPING * diagonal))
+  factored++
 }
 
-/** Divides the first `length` values of `vector` by the factor. */
-function substitute(vector: usize, length: usize, count: usize): void {
-  for (let rank: usize = 0, row = factor; rank < length; rank++, row += count * 8) {
+/** The later ranks move up. Rotations fold what they have in its column into their other columns. */
+export function dropRow(dropped: usize): void {
+  const cosines = spare(1)
+  const sines = spare(2)
+  for (let rank = dropped + 1; rank < factored; rank++) {
+    const row = rowAt(rank)
+    const into = rowAt(rank - 1)
+    memory.copy(into, row, dropped * DOUBLE)
+    let rest = get(row, dropped)
+    for (let other = dropped + 1; other < rank; other++) {
+      const own = get(row, other)
+      set(into, other - 1, get(cosines, other) * own + get(sines, other) * rest)
+      rest = get(cosines, other) * rest - get(sines, other) * own
+    }
     const pivot = get(row, rank)
-    set(vector, rank, pivot === 0 ? 0 : (get(vector, rank) - dot(row, vector, rank)) / pivot)
+    const length = sqrt(pivot * pivot + rest * rest)
+    set(into, rank - 1, length)
+    set(cosines, rank, pivot / length)
+    set(sines, rank, rest / length)
+  }
+  closeGap<u32>(free, dropped)
+  factored--
+}
+
+function closeGap<Value>(byRank: usize, gap: usize): void {
+  const at = byRank + gap * sizeof<Value>()
+  memory.copy(at, at + sizeof<Value>(), (factored - gap - 1) * sizeof<Value>())
+}
+
+/** Divides `vector` by the factor. */
+function substitute(vector: usize): void {
+  for (let rank: usize = 0; rank < factored; rank++) {
+    const row = rowAt(rank)
+    set(vector, rank, (get(vector, rank) - dot(row, vector, rank)) / get(row, rank))
   }
 }
 
 /** Writes the step that removes the pulls. */
-function solve(count: usize): void {
-  for (let rank: usize = 0; rank < count; rank++) set(step, rank, get(freePulls, rank))
-  substitute(step, count, count)
-  for (let rank = count; rank-- > 0; ) {
-    const row = factor + rank * count * 8
-    const solved = get(row, rank) === 0 ? 0 : get(step, rank) / get(row, rank)
-    set(step, rank, solved)
-    addScaled(step, -solved, row, rank)
+function solve(): void {
+  memory.copy(step, freePulls, factored * DOUBLE)
+  substitute(step)
+  for (let rank = factored; rank-- > 0; ) {
+    const row = rowAt(rank)
+    set(step, rank, get(step, rank) / get(row, rank))
+    addScaled(step, -get(step, rank), row, rank)
   }
 }
 
-/** Rotations fold what the later rows have in the dropped column into their other columns. */
-function drop(dropped: usize, count: usize): void {
-  const cosines = spare + size * 8
-  const sines = cosines + size * 8
-  set(factor, dropped * count + dropped, 0)
-  for (let rank = dropped + 1; rank < count; rank++) {
-    const row = factor + rank * count * 8
-    let rest = get(row, dropped)
-    set(row, dropped, 0)
-    for (let other = dropped + 1; other < rank; other++) {
-      const own = get(row, other)
-      set(row, other, get(cosines, other) * own + get(sines, other) * rest)
-      rest = get(cosines, other) * rest - get(sines, other) * own
-    }
-    const pivot = get(row, rank)
-    const length = pivot === 0 ? 0 : sqrt(pivot * pivot + rest * rest)
-    set(row, rank, length)
-    set(cosines, rank, pivot === 0 ? 1 : pivot / length)
-    set(sines, rank, pivot === 0 ? 0 : rest / length)
-  }
+function rowAt(rank: usize): usize {
+  return factor + ((rank * (rank + 1)) / 2) * DOUBLE
 }

@@ -1,4 +1,5 @@
-import { descend } from './descend'
+import { DOUBLE } from '../../doubles'
+import { descend, forgetHessian } from './descend'
 import { useGram } from './quadratic'
 import { values } from './state'
 
@@ -8,8 +9,9 @@ import { values } from './state'
  * Returns the address of the solution.
  */
 export function descendByGram(sums: usize, width: usize, enough: f64, mostPasses: f64): usize {
-  const covariances = sums + width * width * 8
-  useGram(sums, width, covariances, covariances + width * 8, covariances + 2 * width * 8)
+  const covariances = sums + width * width * DOUBLE
+  useGram(sums, width, covariances, covariances + width * DOUBLE, covariances + 2 * width * DOUBLE)
+  forgetHessian()
   descend(enough, mostPasses)
   return values
 }

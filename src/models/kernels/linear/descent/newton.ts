@@ -10,7 +10,7 @@ import { get, set } from '../../doubles'
 import { addColumn, COLUMN, dotColumn } from '../column'
 import { softmaxLoss } from '../softmax'
 import { STRIP } from '../tile'
-import { descend } from './descend'
+import { descend, forgetHessian } from './descend'
 import { useWorkingSet } from './quadratic'
 import { layOut, pulls, stateBytes, values } from './state'
 import { admit, centreOf, IMAGE_HEAD, MEMBER, startSet } from './working-set'
@@ -27,7 +27,6 @@ let shares: usize = 0
 let slopes: usize = 0
 let wide: usize = 0
 let roots: usize = 0
-let state: usize = 0
 let workingSet: usize = 0
 
 /** Takes the columns, whose starts and ends count from `base`. */
@@ -53,9 +52,11 @@ export function setColumnLoss(logLoss: bool, labelsAt: usize, sharesAt: usize, r
   slopes = room
   wide = slopes + rows * 8
   roots = wide + rows * 8
-  state = roots + rows * 4
+  const state = roots + rows * 4
   workingSet = (state + stateBytes(width, IMAGE_HEAD + rows * 4) + 63) & ~63
   memory.fill(wide, 0, rows * 8)
+  layOut(state, width, IMAGE_HEAD + rows * 4)
+  forgetHessian()
 }
 
 /** The log loss, or half the squared error. The other functions work at the last point it saw. */
@@ -92,7 +93,7 @@ export function writeColumnGradient(gradient: usize): void {
 /**
  * Writes the step of `count` features, u32[count], and then that of the constant to `step`. With
  * `origin`, f64[width], the score stays 0 there; with 0 the constant is free. Returns the passes
- * over these features that it took.
+ * over all features that its work amounts to.
  */
 export function writeNewtonStep(
   features: usize,
@@ -105,20 +106,24 @@ export function writeNewtonStep(
   step: usize,
 ): f64 {
   const weight = writeRoots()
-  layOut(state, count, IMAGE_HEAD + rows * 4)
+  if (isLogLoss) forgetHessian()
   startSet(workingSet, roots, weight, wide)
-  useWorkingSet()
-  for (let place: usize = 0; place < count; place++) {
-    const feature = usize(load<u32>(features + place * 4))
-    const centre = admit(place, columns + feature * COLUMN, origin ? get(origin, feature) : f64.NaN)
-    set(values, place, get(point, feature))
-    set(pulls, place, centre * get(gradient, width) - get(gradient, feature))
+  useWorkingSet(point)
+  for (let at: usize = 0; at < count; at++) {
+    const feature = usize(load<u32>(features + at * 4))
+    const centre = admit(
+      feature,
+      columns + feature * COLUMN,
+      origin ? get(origin, feature) : f64.NaN,
+    )
+    set(pulls, feature, centre * get(gradient, width) - get(gradient, feature))
   }
   const passes = descend(enough, mostPasses)
   let ofConstant = origin ? 0 : -get(gradient, width) / weight
-  for (let place: usize = 0; place < count; place++) {
-    set(step, place, get(values, place) - get(point, load<u32>(features + place * 4)))
-    ofConstant -= get(step, place) * centreOf(place)
+  for (let at: usize = 0; at < count; at++) {
+    const feature = usize(load<u32>(features + at * 4))
+    set(step, at, get(values, feature) - get(point, feature))
+    ofConstant -= get(step, at) * centreOf(feature)
   }
   set(step, count, ofConstant)
   return passes

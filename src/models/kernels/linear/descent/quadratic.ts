@@ -2,15 +2,25 @@
 // columns. Either way a change of the coefficients has an image, from which its product with any
 // row of the Hessian is cheap. With a Gram matrix the image is those products, f64[size].
 
-import { addScaled, get, set } from '../../doubles'
-import { curvatures, layOut, moved, placeOf, pulls, size, stateBytes, values } from './state'
+import { addScaled, DOUBLE, get, set } from '../../doubles'
+import {
+  curvatures,
+  imageBytes,
+  layOut,
+  moved,
+  placeOf,
+  pulls,
+  size,
+  stateBytes,
+  values,
+} from './state'
 import { addMember, memberCost, memberProduct, writeMemberProducts } from './working-set'
 
 /** 0 for a working set. */
 let gram: usize = 0
 
 export function gramRoom(count: usize): usize {
-  return stateBytes(count, count * 8)
+  return stateBytes(count, count * DOUBLE)
 }
 
 /** `covariances` are the pulls while all coefficients are 0. */
@@ -22,7 +32,8 @@ export function useGram(
   room: usize,
 ): void {
   gram = at
-  layOut(room, count, count * 8)
+  layOut(room, count, count * DOUBLE)
+  memory.fill(moved, 0, imageBytes)
   for (let place: usize = 0; place < size; place++) {
     set(pulls, place, get(covariances, place))
     set(curvatures, place, get(gram, place * size + place))
@@ -31,8 +42,12 @@ export function useGram(
   }
 }
 
-export function useWorkingSet(): void {
+/** The set is empty, so no coefficient can move from `start` yet. */
+export function useWorkingSet(start: usize): void {
   gram = 0
+  memory.copy(values, start, size * DOUBLE)
+  memory.fill(curvatures, 0, size * DOUBLE)
+  memory.fill(moved, 0, imageBytes)
 }
 
 /** The time of an `addTo` and a `productWith`, in multiplications of f64. */
@@ -40,13 +55,13 @@ export function stepCost(): f64 {
   return gram ? f64(size) : memberCost()
 }
 
-/** That of a `writeHessian`. */
+/** That of `writeHessianRow` for the first `count` ranks. */
 export function hessianCost(count: f64): f64 {
   return count * count * (gram ? 1 : memberCost() / 2)
 }
 
 export function addTo(image: usize, place: usize, change: f64): void {
-  if (gram) addScaled(image, change, gram + place * size * 8, size)
+  if (gram) addScaled(image, change, gram + place * size * DOUBLE, size)
   else addMember(image, place, change)
 }
 
@@ -66,12 +81,10 @@ export function moveTo(place: usize, value: f64): void {
   addTo(moved, place, change)
 }
 
-/** The lower triangle for the free coefficients, f64[count][count]. */
-export function writeHessian(count: usize, into: usize): void {
-  for (let rank: usize = 0; rank < count; rank++, into += count * 8) {
-    if (gram) {
-      const row = gram + placeOf(rank) * size * 8
-      for (let other: usize = 0; other <= rank; other++) set(into, other, get(row, placeOf(other)))
-    } else writeMemberProducts(rank, into)
-  }
+/** A free coefficient's second derivatives with those up to it, f64[rank + 1]. */
+export function writeHessianRow(rank: usize, into: usize): void {
+  if (gram) {
+    const row = gram + placeOf(rank) * size * DOUBLE
+    for (let other: usize = 0; other <= rank; other++) set(into, other, get(row, placeOf(other)))
+  } else writeMemberProducts(rank, into)
 }

@@ -2,11 +2,15 @@
 // by its place. The free ones are those that are not 0, and have a rank among themselves.
 //
 //   values, pulls, curvatures   f64[size] by place: the coefficients, and the quadratic's derivatives,
-//                               minus the first while nothing has moved, and the second
+//                               minus the first while nothing has moved, and the second; a
+//                               coefficient without curvature stays where it is
 //   free                        u32[size], the places by rank
-//   freePulls, step, spare      f64[size] by rank; there are three spare ones
+//   freePulls, step             f64[size] by rank
+//   spares                      f64[3][size], for any function's own use
 //   moved, trial                images, which quadratic.ts describes
-//   factor                      f64[count][count], for at most MOST_FACTORED free coefficients
+//   factor                      a lower triangle of f64, row after row, of at most MOST_FACTORED rows
+
+import { DOUBLE } from '../../doubles'
 
 export const MOST_FACTORED: usize = 2048
 const VECTORS: usize = 9
@@ -18,7 +22,7 @@ export let curvatures: usize = 0
 export let free: usize = 0
 export let freePulls: usize = 0
 export let step: usize = 0
-export let spare: usize = 0
+let spares: usize = 0
 export let imageBytes: usize = 0
 export let moved: usize = 0
 export let trial: usize = 0
@@ -38,7 +42,7 @@ export function setPenalty(ofSizes: f64, ofSquares: f64, isPositive: bool): void
 /** The room for so many coefficients, with images of so many bytes. */
 export function stateBytes(count: usize, ofImage: usize): usize {
   const factored = min(count, MOST_FACTORED)
-  return 2 * ofImage + (VECTORS * count + factored * factored) * 8
+  return 2 * ofImage + (VECTORS * count + (factored * (factored + 1)) / 2) * DOUBLE
 }
 
 export function layOut(room: usize, count: usize, ofImage: usize): void {
@@ -47,14 +51,17 @@ export function layOut(room: usize, count: usize, ofImage: usize): void {
   moved = room
   trial = moved + imageBytes
   values = trial + imageBytes
-  pulls = values + size * 8
-  curvatures = pulls + size * 8
-  free = curvatures + size * 8
-  freePulls = free + size * 8
-  step = freePulls + size * 8
-  spare = step + size * 8
-  factor = values + VECTORS * size * 8
-  memory.fill(moved, 0, imageBytes)
+  pulls = values + size * DOUBLE
+  curvatures = pulls + size * DOUBLE
+  free = curvatures + size * DOUBLE
+  freePulls = free + size * DOUBLE
+  step = freePulls + size * DOUBLE
+  spares = step + size * DOUBLE
+  factor = values + VECTORS * size * DOUBLE
+}
+
+export function spare(index: usize): usize {
+  return spares + index * size * DOUBLE
 }
 
 export function placeOf(rank: usize): usize {

@@ -4,7 +4,8 @@
 // Centring would fill a sparse column. Each keeps its centre apart, and its total: its product
 // with the roots.
 //
-//   members   { column, centre: f64, total: f64 }[size], and then the columns' values
+//   members   { column, centre: f64, total: f64 }[size] by place, and then the
+//             values of the columns admitted
 //   image     { centre: f64, total: f64 }, padding, f32[rows]      those of a sum of members
 //   roots     f32[rows]
 //   wide      f64[rows], all 0 between uses
@@ -30,15 +31,18 @@ let wide: usize = 0
 let weight: f64 = 0
 /** Where the next member's values go. */
 let top: usize = 0
+/** How many were admitted, and the time of a product and a sum with each. */
+let count: f64 = 0
 let cost: f64 = 0
 
-/** Empties the set, which will have `size` members. */
+/** Empties the set. */
 export function startSet(room: usize, rootsAt: usize, totalWeight: f64, wideAt: usize): void {
   members = room
   roots = rootsAt
   weight = totalWeight
   wide = wideAt
   top = members + (size + (size % 2)) * MEMBER
+  count = 0
   cost = 0
 }
 
@@ -50,6 +54,7 @@ export function admit(place: usize, column: usize, centre: f64): f64 {
   store<u32>(member, u32(top + bytes), 4)
   store<u32>(member, isDense(column), 8)
   const sums = isDense(column) ? copyDense(column) : copyEntries(column)
+  count++
   cost += 20 + f64(bytes) / (isDense(column) ? 6 : 1)
 
   const own = f64x2.extract_lane(sums, 0)
@@ -67,7 +72,7 @@ export function centreOf(place: usize): f64 {
 }
 
 export function memberCost(): f64 {
-  return cost / f64(size)
+  return cost / count
 }
 
 export function addMember(image: usize, place: usize, change: f64): void {
