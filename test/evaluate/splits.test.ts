@@ -133,6 +133,24 @@ describe('on a time series', () => {
     expect(folds[0].train.length).toBeGreaterThanOrEqual(folds[0].test.length)
   })
 
+  test('labels that are known sooner for one class leave its share as it is', () => {
+    // Five loans a day. One defaults ten days later, and the others are repaid after a hundred.
+    const defaults = (row) => +(row % 5 === 0)
+    const day = (row) => Math.floor(row / 5)
+    const loans = plainDataset(list(3000, defaults), 2)
+    const time = Float64Array.from(list(3000, (row) => day(row) * DAY))
+    const known = time.map((issued, row) => issued + (defaults(row) ? 10 : 100) * DAY)
+    const { folds, holdout } = planOf({
+      ...loans,
+      timeline: { time, clock: 'date', series: [loans.bar] },
+      target: { ...loans.target, known },
+    })
+    for (const { train, test } of [...folds, holdout]) {
+      expect(day(train.at(-1))).toBe(day(test[0]) - 100)
+      for (const rows of [train, test]) expect(rows.filter(defaults).length).toBe(rows.length / 5)
+    }
+  })
+
   test('no training label overlaps a test label, no time is cut, and no fold sees the holdout', () => {
     const settings = fc.record({
       entities: fc.integer({ min: 0, max: 4 }),

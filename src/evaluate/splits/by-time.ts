@@ -89,8 +89,27 @@ export class TimeSplitter {
   #knownBefore(start: number): Rows {
     const knownBy = this.#shift(this.#time[start], this.#validation.embargo ?? 0, -1)
     const earlier = this.#rows.subarray(0, Math.min(start, countBelow(this.#time, knownBy)))
-    const { known } = this.#dataset.target
-    return known ? knownAmong(earlier, known, knownBy) : earlier
+    const { known, ahead } = this.#dataset.target
+    if (!known) return earlier
+    const mature = ahead ? earlier : earlier.subarray(0, this.#maturity(earlier.length, knownBy))
+    return knownAmong(mature, known, knownBy)
+  }
+
+  /**
+   * Where, among the first `count` rows, most labels stop being known. The few known beyond it are
+   * no fair sample: of young loans, only those that defaulted have an outcome.
+   */
+  #maturity(count: number, knownBy: number): number {
+    let end = 0
+    let surplus = 0
+    let most = 0
+    for (let at = 0; at < count; at++) {
+      surplus += this.#known(at) <= knownBy ? 1 : -1
+      if (surplus < most || this.#time[at] === this.#time[at + 1]) continue
+      end = at + 1
+      most = surplus
+    }
+    return end
   }
 
   /** Where training resumes after a test block. The first rows' features would hold its labels. */
