@@ -7,7 +7,7 @@ import { passingRows, roleOf } from './filter.ts'
 import type { Formula } from './formula/parse.ts'
 import { joinFile } from './join.ts'
 import { counted } from './names.ts'
-import { firstRepeat, refuseRepeatedBars } from './repeats.ts'
+import { dropCopiedBars, firstRepeat, refuseRepeatedBars } from './repeats.ts'
 import { resample } from './resample.ts'
 import type { DataSpec } from './schema.ts'
 import type { Table } from './table.ts'
@@ -97,7 +97,7 @@ function select(
   const screens = having('screens')
   if (having('either').length === 0) return { selected, screens }
   const sorted = sortByTime(keepRows(selected, placedRows(selected, data, KEY)), data, KEY)
-  return firstRepeat(timelineOf(sorted, data, KEY))
+  return firstRepeat(dropCopiedBars(sorted, data, KEY, []).timeline)
     ? { selected: apply(selected, 'either'), screens }
     : { selected, screens: [...screens, ...having('either')] }
 }
@@ -134,7 +134,9 @@ function place(file: Table, conditions: readonly Formula[], recipe: Recipe, note
     )
   }
   const table = sortByTime(dropHolidays(placed, conditions, recipe, notes), data, KEY)
-  const timeline = timelineOf(table, data, KEY)
-  if (prices.length > 0) refuseRepeatedBars(table, timeline, KEY)
-  return { table, timeline }
+  // Labelled events may share a date, and may be alike.
+  if (prices.length === 0) return { table, timeline: timelineOf(table, data, KEY) }
+  const bars = dropCopiedBars(table, data, KEY, notes)
+  refuseRepeatedBars(bars.table, bars.timeline, KEY)
+  return bars
 }

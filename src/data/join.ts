@@ -5,7 +5,7 @@ import type { JoinTiming, Timeline } from './dataset.ts'
 import { isPattern, readFiles, stemOf } from './files.ts'
 import { conditionsOf, passingRows } from './filter.ts'
 import { counted, isAmong, listOf } from './names.ts'
-import { refuseRepeatedBars } from './repeats.ts'
+import { dropCopiedBars, refuseRepeatedBars } from './repeats.ts'
 import type { JoinSpec } from './schema.ts'
 import { type Column, columnOf, findColumn, type Table, takeColumn } from './table.ts'
 import { placedRows, sortByTime, timeColumn, timelineOf } from './timeline.ts'
@@ -104,6 +104,7 @@ async function readJoined(
     },
   )
   let other = read.table
+  const notes = [...read.notes]
   const keyed = wanted !== undefined && (spec.on ?? spec.entity ?? findColumn(other, wanted))
   const entity = keyed
     ? columnOf(other, wanted, [...key, spec.entity ? 'entity' : 'on']).name
@@ -115,9 +116,10 @@ async function readJoined(
   )
   if (spec.time !== undefined) {
     const placing = { ...spec, entity }
-    other = sortByTime(keepRows(other, placedRows(other, placing, key)), placing, key)
+    const sorted = sortByTime(keepRows(other, placedRows(other, placing, key)), placing, key)
+    other = dropCopiedBars(sorted, placing, key, notes).table
   }
-  return { other, on, entity, notes: read.notes }
+  return { other, on, entity, notes }
 }
 
 function takenColumns(

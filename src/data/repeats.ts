@@ -1,8 +1,10 @@
 import { DAY } from '../base/duration.ts'
 import { InputError, type KeyPath } from '../base/input-error.ts'
+import { keepRows, rowsWhere } from './columns.ts'
 import type { Timeline } from './dataset.ts'
+import { counted, quoted } from './names.ts'
 import type { Table, TextColumn } from './table.ts'
-import { spacingOf } from './timeline.ts'
+import { type Placing, spacingOf, timelineOf } from './timeline.ts'
 import { formatTime } from './write-csv.ts'
 
 /** The first two bars of one series that share a time. */
@@ -15,6 +17,33 @@ export function firstRepeat({ series, time }: Timeline): [number, number] | unde
   return undefined
 }
 
+/**
+ * A sorted table without the daily bars that repeat the one before in every cell, as where two
+ * downloads overlap. Equal ticks may be different trades, so they stay.
+ */
+export function dropCopiedBars(
+  table: Table,
+  placing: Placing,
+  key: KeyPath,
+  notes: string[],
+): { table: Table; timeline: Timeline } {
+  const timeline = timelineOf(table, placing, key)
+  if (!firstRepeat(timeline) || !isDaily(timeline)) return { table, timeline }
+  const cells = table.columns.map((one) => (one.kind === 'text' ? one.codes : one.values))
+  const rows = rowsWhere(table.rows, (row) =>
+    cells.some((column) => !Object.is(column[row], column[row - 1])),
+  )
+  if (rows.length === table.rows) return { table, timeline }
+  const copies = counted(table.rows - rows.length, 'row')
+  notes.push(`dropped ${copies} of ${table.source} for repeating another in every cell`)
+  const kept = keepRows(table, rows)
+  return { table: kept, timeline: timelineOf(kept, placing, key) }
+}
+
+function isDaily(timeline: Timeline): boolean {
+  return timeline.clock === 'date' || spacingOf(timeline) >= DAY
+}
+
 /** Ticks may share a time. Bars that do are most often several series in one file. */
 export function refuseRepeatedBars(table: Table, timeline: Timeline, key: KeyPath): void {
   const repeat = firstRepeat(timeline)
@@ -23,15 +52,21 @@ export function refuseRepeatedBars(table: Table, timeline: Timeline, key: KeyPat
   const differing = table.columns
     .filter((column) => column.kind === 'text')
     .filter(({ codes }) => codes[first] >= 0 && codes[first] !== codes[second])
-  const daily = timeline.clock === 'date' || spacingOf(timeline) >= DAY
+  const daily = isDaily(timeline)
   const cause =
     differing.find((column) => interleaves(column, timeline)) ?? (daily ? differing[0] : undefined)
   if (!daily && !cause) return
+  const entity = timeline.entities?.[timeline.series.findIndex((bars) => bars.includes(first))]
+  const several =
+    entity === undefined
+      ? 'if the file holds several series, name their column in "entity" or select one with "where"; '
+      : ''
   const advice = cause
     ? seriesAdvice(cause.name, cause.levels[cause.codes[first]])
-    : 'if the file holds several series, name their column in "entity" or select one with "where"; if the time of day has a column of its own, list both in "time"; otherwise remove one of the lines'
+    : `${several}if the time of day has a column of its own, list both in "time"; otherwise remove one of the lines`
+  const whose = entity === undefined ? '' : ` for ${quoted([entity])}`
   throw new InputError(
-    `lines ${table.lines[first]} and ${table.lines[second]} of ${table.source} are both dated ${formatTime(timeline.time[first], timeline.clock)}; ${advice}`,
+    `lines ${table.lines[first]} and ${table.lines[second]} of ${table.source} are both dated ${formatTime(timeline.time[first], timeline.clock)}${whose}; ${advice}`,
     [...key, 'time'],
   )
 }

@@ -111,6 +111,11 @@ describe('keys and names', () => {
     await expect(xs(panel, own, {}, { entity: 'id' })).rejects.toThrow('entity: symbol')
   })
 
+  it('takes a row that is in the file twice for one', async () => {
+    const other = 'date,x|2024-01-01,1|2024-01-02,2|2024-01-01,1'
+    expect(await xs(days(2), other, {})).toEqual([1, 2])
+  })
+
   it('looks a key up in a file without times, if the key is unique', async () => {
     const lookUp = (other) => xs(panel, other, { time: undefined }, { entity: 'id' })
     expect(await lookUp('id,x|B,bank|A,chips')).toEqual(['chips', 'bank', 'chips', 'bank'])

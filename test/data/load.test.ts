@@ -58,6 +58,16 @@ describe('time series', () => {
   const two =
     'date,ticker,code,close|2024-01-01,A,7,1|2024-01-01,B,8,10|2024-01-02,A,7,2|2024-01-02,B,8,30'
 
+  it('drops a bar that is in the file twice, and names the entity of two that differ', async () => {
+    const panel = { time, entity: 'ticker' }
+    const { target, notes } = await load(`${two}|2024-01-01,B,8,10`, panel, CHANGE)
+    expect([...target.values]).toEqual([1, 20, NaN, NaN])
+    expect(notes[0]).toBe('dropped 1 row of data.csv for repeating another in every cell')
+    await expect(load(`${two}|2024-01-01,B,8,11`, panel, CHANGE)).rejects.toThrow(
+      'lines 3 and 6 of data.csv are both dated 2024-01-01 for "B"; if the time of day',
+    )
+  })
+
   it('names the likely cause of repeated dates, and a filter selects one series', async () => {
     await expect(load(two, { time }, CHANGE)).rejects.toThrow(
       /lines 2 and 3 .* "entity: ticker".*"where: ticker == 'A'"/,
