@@ -12,7 +12,7 @@ import {
 import { targetColumns } from './target/index.ts'
 
 const ID_NAME = /(^|[\W_])(id|uuid|guid)$|^id[\W_]/i
-const SERIAL_NAME = /(^|[\W_])(no|nr|num|number|key|code|ref)\.?$|^column_1$/i
+const SERIAL_NAME = /(^|[\W_])(no|nr|num|number|key|code|ref|ssn|phone)\.?$|^column_1$/i
 const CAMEL_ID_NAME = /[a-z]I[Dd]$/
 /** With fewer distinct values than this, a column is taken for categories whatever it looks like. */
 const FEW = 20

@@ -32,12 +32,8 @@ function firstNamed<Kind extends Column>(
 }
 
 /** The column of a time series that is named as a price, stands where a close does, or wanders as one. */
-export function likelyPrice(
-  table: Table,
-  entity: Column | undefined,
-  asked?: Column,
-): NumberColumn | undefined {
-  const others = table.columns.filter((column) => column !== entity && varies(column))
+export function likelyPrice(table: Table, asked?: Column): NumberColumn | undefined {
+  const others = table.columns.filter(varies)
   if (!asked && firstNamed(others, OUTCOME_NAMES.slice(0, 2))) return undefined
   const candidates = (asked ? [asked] : others)
     .filter((column) => column.kind === 'number')

@@ -2,12 +2,19 @@ import { basename, dirname, relative, resolve } from 'node:path'
 import { stringify } from 'yaml'
 import { InputError } from '../base/input-error.ts'
 import { printable } from '../base/printable.ts'
-import { categoriesOf, isEmpty } from './columns.ts'
+import { categoriesOf, isEmpty, isMissing, keepRows, rowsWhere } from './columns.ts'
 import { unfitness } from './default-inputs.ts'
 import { isPattern, readFiles, stemOf } from './files.ts'
 import { holdsClasses, likelyLabel, likelyPrice } from './likely-target.ts'
 import type { ReadOptions } from './read/options.ts'
-import { type Column, columnOf, type NumberColumn, type Table, type TextColumn } from './table.ts'
+import {
+  type Column,
+  columnOf,
+  type NumberColumn,
+  type Table,
+  type TextColumn,
+  type TimeColumn,
+} from './table.ts'
 
 export interface StarterRequest {
   /** The folder in which the experiment will be saved. */
@@ -20,12 +27,15 @@ export interface StarterRequest {
 
 /** The columns that make a table one time series, or several. */
 interface Series {
-  readonly time: Column
+  readonly time: TimeColumn
   readonly entity?: Column
 }
 
 /** Numbers tell series apart only under such a name. */
 const ENTITY_NAME = /^(permno|permco|gvkey|ticker|symbol|code|(\w+_)?id)$/i
+
+/** The share of a price file's rows that may repeat a date by mistake. */
+const REPEATED_SHARE = 0.05
 
 /** The column that is given each file's name, when a pattern matches several. */
 const FILE_COLUMN = 'series'
@@ -39,10 +49,13 @@ export async function starterExperiment(
   const context = { folder: '.', key: [], text: [], named }
   const { table } = await readFiles({ ...request.options, path: from }, context)
   const name = (named ? folderOf(from) : stemOf(from)) || 'experiment'
-  const series = seriesOf(table)
   const asked = request.target === undefined ? undefined : columnOf(table, request.target)
   const own = { ...table, columns: table.columns.filter((column) => column.name !== named) }
-  const price = series && likelyPrice(own, series.entity, asked)
+  const strict = seriesOf(table, 0)
+  // A few repeated dates must not turn prices into a plain table, whose folds are shuffled.
+  const loose = strict ?? seriesOf(table, Math.ceil(table.rows * REPEATED_SHARE))
+  const price = loose && priceOf(own, loose, asked)
+  const series = price ? loose : strict
   const data = {
     path: relative(request.dir, from).replaceAll('\\', '/'),
     ...(series && { time: series.time.name, entity: series.entity?.name }),
@@ -51,7 +64,27 @@ export async function starterExperiment(
   const sections = price
     ? priceSections(price)
     : tableSections(own, asked ?? likelyLabel(own), !asked)
-  return { name, text: `${stringify({ name, seed: 1, data })}${sections}search:\n  trials: 50\n` }
+  const head = stringify({ name, seed: 1, data }) + (series ? '' : timeHint(table))
+  return { name, text: `${head}${sections}search:\n  trials: 50\n` }
+}
+
+/** A price shows by how it moves, so the rows are put in order first: by series, then by time. */
+function priceOf(table: Table, { time, entity }: Series, asked?: Column): NumberColumn | undefined {
+  const times = time.values
+  const codes = entity && categoriesOf(entity).codes
+  const rows = rowsWhere(table.rows, (row) => !isMissing(time, row)).sort(
+    (a, b) => (codes ? codes[a] - codes[b] : 0) || times[a] - times[b],
+  )
+  const columns = table.columns.filter((column) => column !== entity || column === asked)
+  const ordered = keepRows({ ...table, columns }, rows)
+  return likelyPrice(ordered, asked && columnOf(ordered, asked.name))
+}
+
+function timeHint({ columns }: Table): string {
+  const time = columns.find(({ kind }) => kind === 'time')
+  return time
+    ? `  # To test on later rows than are trained on:\n  # time: ${scalar(time.name)}\n`
+    : ''
 }
 
 /** The name of the innermost folder that holds all that a pattern matches. */
@@ -111,7 +144,7 @@ function models(linear: string): string {
 }
 
 /** Dates may repeat only if a column tells the series apart. Otherwise they just describe a row. */
-function seriesOf(table: Table): Series | undefined {
+function seriesOf(table: Table, tolerated: number): Series | undefined {
   const time = table.columns.find((column) => column.kind === 'time')
   if (!time) return undefined
   const { codes, levels } = categoriesOf(time)
@@ -121,7 +154,8 @@ function seriesOf(table: Table): Series | undefined {
       keys[row] =
         codes[row] < 0 ? Number.NaN : codes[row] + levels.length * (entity?.codes[row] ?? 0)
     }
-    return keys.sort().every((key, at) => key !== keys[at - 1])
+    keys.sort()
+    return rowsWhere(keys.length, (at) => keys[at] === keys[at - 1]).length <= tolerated
   }
   if (isDistinct()) return { time }
   const entity = table.columns

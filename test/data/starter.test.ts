@@ -151,3 +151,21 @@ test('gives a table of only free text a bag of words', async () => {
   )
   expect(features).toEqual({ words: { type: 'bag_of_words', of: 'review' } })
 })
+
+test('finds the price of a panel that is unsorted, ends in a sector and has a row twice', async () => {
+  const line = (row) => {
+    const [ticker, bar] = [row % 2, row >> 1]
+    return [day(bar), 'AB'[ticker], 100 * ticker + drift(bar), ['oil', 'tech'][ticker]]
+  }
+  const text = file('date,ticker,close,sector', (row) => line((row * 37) % 120))
+  const { data, target } = await starter(`${text}\n${text.split('\n')[1]}`)
+  expect(data).toMatchObject({ time: 'date', entity: 'ticker' })
+  expect(target.direction).toBe('close')
+})
+
+test('offers the dates of a plain table as its time', async () => {
+  const path = save(file('issued,amount,default', (row) => [day(row >> 3), row % 7, row % 2]))
+  const { text } = await starterExperiment(path, { dir: folder })
+  expect(parse(text).data.time).toBeUndefined()
+  expect(parse(text.replace('# time', 'time')).data.time).toBe('issued')
+})
