@@ -14,7 +14,7 @@ function sampled(space, count, loss) {
 }
 
 test('shares follow the variance that each parameter adds', () => {
-  // Under heavy noise ranks are linear in the loss, so the shares are 4 : 1 : 0.
+  // The variances are as 4 : 1 : 0.
   const random = new Random(1)
   const space = floats('a', 'b', 'idle')
   const trials = sampled(space, 20_000, ({ a, b }) => 2 * a + b + random.normal())
@@ -30,11 +30,11 @@ test('the gap between branches goes to their parent', () => {
     { ...floats('idle')[0], when: { name: 'model', is: 'a' } },
     { ...floats('rate')[0], when: { name: 'model', is: 'b' } },
   ]
-  // Model b fills the upper half of the ranks: variance 1/16 between, 1/2 × 1/48 within.
+  // The models' means lie 1.5 apart: variance 9/16 between, 1/2 × 1/12 within.
   const trials = sampled(space, 2000, ({ rate }) => (rate === undefined ? 0 : 1 + rate))
   const { model, rate, idle } = sharesOf(space, trials)
-  expect(model).toBeCloseTo(6 / 7, 1)
-  expect(rate).toBeCloseTo(1 / 7, 1)
+  expect(model).toBeCloseTo(27 / 29, 1)
+  expect(rate).toBeCloseTo(2 / 29, 1)
   expect(idle).toBeLessThan(0.005)
 })
 
@@ -55,6 +55,25 @@ test('a hundred trials and one disaster still single out a valley among many cho
   const trials = sampled(space, 100, ({ x }) => (x - 0.5) ** 2)
   trials[0].loss = 1e12
   expect(sharesOf(space, trials).x).toBeGreaterThan(0.9)
+})
+
+test('a setting that doubles the loss leads, though the sampler soon left it', () => {
+  const space = [...floats('x', 'y'), { name: 'on', distribution: { choice: [true, false] } }]
+  const loss = ({ x, y, on }) => (on ? 0.3 : 0.6) + 0.02 * (x + y)
+  const { trials } = run(searchOf(space, { parallel: 8 }), 100, loss)
+  const scored = trials.map(({ params }) => ({ params, loss: loss(params) }))
+  expect(sharesOf(space, scored).on).toBeGreaterThan(0.5)
+})
+
+test('losses that are pure noise seldom show an effect', () => {
+  const space = floats('a', 'b', 'c', 'd', 'e')
+  const random = new Random(3)
+  const trials = sampled(space, 100, () => 0)
+  const alarms = Array.from({ length: 100 }, () => {
+    const noisy = trials.map(({ params }) => ({ params, loss: random.normal() }))
+    return parameterImportance(space, noisy)[0].importance > 0
+  })
+  expect(alarms.filter(Boolean).length).toBeLessThan(15)
 })
 
 test.each([[[]], [[1]], [[1, 1, 1, 1]], [[Number.NaN, 2]]])(
