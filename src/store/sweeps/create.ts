@@ -50,21 +50,28 @@ export async function findOrCreateSweep(
   }
 }
 
-/** Records what may differ when a sweep is continued. Tags are added, and a note replaces the old. */
+/**
+ * Records what may differ when a sweep is continued. Its tags and note may have been annotated
+ * since the last run, so only those that are new in the experiment are applied.
+ */
 export async function reviseSweep(
   store: Store,
   lease: Lease,
   definition: SweepDefinition,
 ): Promise<void> {
+  const where = { id: lease.sweepId, leaseNumber: lease.number }
+  const last = await store.prisma(({ sweep }) =>
+    sweep.findFirst({ where, select: { experiment: true } }),
+  )
+  if (!last) throw new LeaseLostError()
+  const before: Pick<SweepDefinition, 'tags' | 'note'> = JSON.parse(last.experiment)
+  const addTags = definition.tags?.filter((tag) => !before.tags?.includes(tag))
+  const note = definition.note === before.note ? undefined : definition.note
+  if (addTags?.length || note) await annotateSweep(store, lease.sweepId, { addTags, note })
   const { count } = await store.prisma(({ sweep }) =>
-    sweep.updateMany({
-      where: { id: lease.sweepId, leaseNumber: lease.number },
-      data: revisable(definition),
-    }),
+    sweep.updateMany({ where, data: revisable(definition) }),
   )
   if (count === 0) throw new LeaseLostError()
-  const { tags, note } = definition
-  if (tags?.length || note) await annotateSweep(store, lease.sweepId, { addTags: tags, note })
 }
 
 type Revisable =

@@ -94,4 +94,14 @@ export function sweepContract(store: () => Store) {
       note: 'kept',
     })
   })
+
+  test('continuing a sweep undoes no annotation, until the experiment has a new note', async () => {
+    const written = (note) => ({ tags: ['draft'], note, experiment: { tags: ['draft'], note } })
+    const { sweep, lease } = await runningSweep(store(), [], written('first'))
+    await annotateSweep(store(), sweep.id, { removeTags: ['draft'], note: 'signed off' })
+    await reviseSweep(store(), lease, definition(written('first')))
+    expect(await getSweep(store(), sweep.id)).toMatchObject({ tags: [], note: 'signed off' })
+    await reviseSweep(store(), lease, definition(written('second')))
+    expect(await getSweep(store(), sweep.id)).toMatchObject({ tags: [], note: 'second' })
+  })
 }
