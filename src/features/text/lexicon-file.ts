@@ -64,6 +64,7 @@ function tableEntries(file: string): Entry[] {
   const [positive, negative] = [names.indexOf('positive'), names.indexOf('negative')]
 
   const body = rows.slice(header + 1).filter((row) => row[word] !== '')
+  if (endsInTotal(body, word, score)) body.pop()
   const entries = body.map((row) => {
     const text = row[word] ?? row[0]
     if (positive < 0 || negative < 0) return signedEntry(text, scoreOf(text, row[score]))
@@ -76,6 +77,14 @@ function tableEntries(file: string): Entry[] {
     positive: entry.positive / scale,
     negative: entry.negative / scale,
   }))
+}
+
+/** "Total" is a word too, so it is a spreadsheet's sum only if it adds up. */
+function endsInTotal(body: readonly string[][], word: number, score: number): boolean {
+  const last = body[body.length - 1]
+  if (!/^(grand )?total:?$/i.test(last[word])) return false
+  const sum = body.slice(0, -1).reduce((total, row) => total + numberIn(row[score]), 0)
+  return Math.abs(sum - numberIn(last[score])) < 1e-6
 }
 
 function rowsOf(file: string): string[][] {

@@ -9,6 +9,7 @@ test.each(
     'quotes between tabs': '"soars"\t"0.5"\n"plunges"\t"(0.25)"',
     'the score first': 'score,word\n0.5,soars\n-0.25,plunges',
     'an index': ',word,score\n0,soars,0.5\n1,plunges,-0.25',
+    'a total': 'word,score\nsoars,0.5\nplunges,-0.25\nTotal,0.25',
     'a row of units': 'word,score\n,points\nsoars,0.5\nplunges,-0.25',
   }),
 )('reads a lexicon with %s', (_, file) => {
@@ -16,6 +17,10 @@ test.each(
     { text: 'soars', positive: 0.5, negative: 0, weight: 1 },
     { text: 'plunges', positive: 0, negative: 0.25, weight: 1 },
   ])
+})
+
+test('keeps a last word "total" that is no sum', () => {
+  expect(readEntries('soars,0.5\ntotal,0.1').map(({ text }) => text)).toEqual(['soars', 'total'])
 })
 
 test.each(['', 'NaN', 'about 1'])('does not take a first word scored "%s" for a header', (cell) => {
