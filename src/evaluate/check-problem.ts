@@ -10,7 +10,7 @@ import type { Model } from '../models/model.ts'
 import { checkDecision } from './metrics/decision.ts'
 import { objectiveMetric } from './metrics/registry.ts'
 import { TableProblem } from './table-problem.ts'
-import { widestFeatures } from './widest.ts'
+import { possibleFeatures } from './widest.ts'
 
 /** The problem, once it is certain that the data can serve every trial of the search space. */
 export function checkedProblem(
@@ -57,7 +57,7 @@ function checkNamedFeatures(problem: TableProblem): void {
       (values) => model.namedFeatures?.(model.schema.parse(values)) ?? [],
     )
     for (const [parameter, feature] of named) {
-      known ??= widestFeatures(problem).names
+      known ??= possibleFeatures(problem)
       if (known.includes(feature)) continue
       const message = `${parameter} names "${feature}", which is no feature${suggest(feature, known)}`
       throw new InputError(message, ['models', name, parameter, feature])

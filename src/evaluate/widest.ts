@@ -10,8 +10,20 @@ const FEW_ROWS = 100
 
 /** Every set switched on, at the top of its ranges and the last of its choices. */
 export function widestFeatures(problem: TableProblem): Matrix {
-  const { experiment, dataset, plan } = problem
-  const sets = widestSets(problem, Object.keys(experiment.features))
+  return onSearchRows(problem, widestSets(problem, Object.keys(problem.experiment.features)))
+}
+
+/** The names that a trial's features may have. In some fold, `best` may keep any of its columns. */
+export function possibleFeatures(problem: TableProblem): readonly string[] {
+  const sets = widestSets(problem, Object.keys(problem.experiment.features)).map((set) =>
+    set.featureSet.type === 'best'
+      ? { ...set, params: { ...(set.params as object), k: Infinity } }
+      : set,
+  )
+  return onSearchRows(problem, sets).names
+}
+
+function onSearchRows({ dataset, plan }: TableProblem, sets: ChosenSet[]): Matrix {
   const train = { rows: plan.holdout?.train ?? plan.rows, key: 'search' }
   return fitFeatures({ dataset, cache: new Cache() }, sets, train).matrix
 }

@@ -119,6 +119,7 @@ function describe(issue: Issue, name: string): string {
 }
 
 function remedyFor(input: unknown, kinds: readonly string[]): string {
+  if (input === null) return '; give it a value'
   if (input === 'None') return '; YAML spells it null'
   const isNumeral = typeof input === 'string' && /^-?\d*\.?\d+$/.test(input)
   if (isNumeral && kinds.some((kind) => kind.endsWith('number')))

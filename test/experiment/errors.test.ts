@@ -28,6 +28,7 @@ test.each([
     boosting('monotone_constraints: { moves.clos_lag1: 1 }'),
     /^sweep.yaml:7:29 .*no feature; did you mean "moves\./,
   ],
+  [`${HEAD}backtest: { cost_bps: }`, /not null; give it a value$/],
   [boosting('eta: 0.1'), /"eta" for gradient_boosting; write "learning_rate"$/],
   [boosting('n_jobs: -1'), /--workers/],
   [`${HEAD}search: { timeout: 60 }`, /search.timeout: expected a duration/],
@@ -101,4 +102,13 @@ test('takes a section whose lines are commented out as left out', async () => {
 test('reads old Mac line ends, and the no-break spaces of a web page', async () => {
   const pasted = HEAD.replaceAll('\n', '\r').replaceAll(' ', '\u00a0')
   expect(await check(write('sweep.yaml', pasted))).toEqual(await check(write('sweep.yaml', HEAD)))
+})
+
+test('a constraint may name any column that `best` chooses from', async () => {
+  const text = `data: { path: prices.csv, time: date, derive: { a: lag(close), b: log(close) } }
+target: { direction: close }
+features: { top: { type: best, of: [a, b], k: 1 } }
+models: { gradient_boosting: { monotone_constraints: { top.a: 1, top.b: 1 } } }
+`
+  await expect(check(write('sweep.yaml', text))).resolves.toBeDefined()
 })
