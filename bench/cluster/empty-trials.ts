@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { bowl, type Rig, type Row, span } from './rig.ts'
+import { bowl } from '../bowl.ts'
+import { PYTHON } from '../python.ts'
+import { type Rig, type Row, span } from './rig.ts'
 
 const TRIALS = 20_000
 const OPTUNA_TRIALS = 480
@@ -20,7 +22,7 @@ export async function emptyTrials(rig: Rig, scale: number): Promise<Row[]> {
   const count = Math.ceil(scale * TRIALS)
   const { seconds, trials } = await rig.sweepOn(
     [2],
-    bowl(rig, { sampler: 'random', trials: count }),
+    bowl(rig.folder, { sampler: 'random', trials: count }),
   )
   const rate = count / seconds
   const block = Math.ceil(count / 20)
@@ -48,7 +50,7 @@ export async function emptyTrials(rig: Rig, scale: number): Promise<Row[]> {
 async function optunaRate(rig: Rig, processes: number, trialsEach: number): Promise<number> {
   const script = fileURLToPath(new URL('empty_trials.py', import.meta.url))
   const url = (await rig.postgres.createDatabase()).replace('postgres:', 'postgresql+psycopg2:')
-  const { stdout } = await promisify(execFile)(process.env.FOLDWISE_PYTHON ?? 'python3', [
+  const { stdout } = await promisify(execFile)(PYTHON, [
     script,
     url,
     String(processes),

@@ -8,7 +8,8 @@ import { Connection } from '../../src/queue/redis/connection.ts'
 import { Consumer } from '../../src/queue/redis/consumer.ts'
 import { openStore } from '../../src/store/open.ts'
 import { exchangeOf } from '../../src/sweep/with-queue.ts'
-import { bowl, type Rig, type Row, span } from './rig.ts'
+import { bowl } from '../bowl.ts'
+import { type Rig, type Row, span } from './rig.ts'
 
 const TRIALS = 10_000
 const WORKERS = 32
@@ -57,7 +58,7 @@ export async function manySlots(rig: Rig, scale: number): Promise<Row[]> {
       workers.push({ connection, consumer })
     }
     const search = { trials: Math.ceil(scale * TRIALS), parallel: PARALLEL }
-    const { trials } = await rig.sweep(url, bowl(rig, search))
+    const { trials } = await rig.sweep(url, bowl(rig.folder, search))
     const slots = WORKERS * THREADS
     const busy = sum(trials.map(({ start, end }) => end - start)) / (slots * span(trials))
     return [

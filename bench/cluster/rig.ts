@@ -102,15 +102,3 @@ export function span(trials: Swept['trials']): number {
   const last = Math.max(...trials.map(({ end }) => end))
   return last - Math.min(...trials.map(({ start }) => start))
 }
-
-/** Three numbers, and a sum of squares. */
-export function bowl(rig: Rig, search: object): object {
-  rig.write('bowl.js', 'export default ({ x, y, z }) => x * x + y * y + z * z')
-  const range = () => ({ float: [-5, 5] })
-  return {
-    code: { module: 'bowl.js' },
-    params: { x: range(), y: range(), z: range() },
-    objective: { minimize: 'loss' },
-    search,
-  }
-}

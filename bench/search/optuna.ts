@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import type { Params, Space } from '../../src/search/space.ts'
+import { PYTHON } from '../python.ts'
 
 export interface OptunaJob {
   readonly space: Space
@@ -19,11 +20,9 @@ export interface OptunaRun {
 
 /** A Python process that runs Optuna's TPE on objectives that stay in this one. */
 export class Optuna {
-  readonly #python = spawn(
-    process.env.FOLDWISE_PYTHON ?? 'python3',
-    [fileURLToPath(new URL('optuna_peer.py', import.meta.url))],
-    { stdio: ['pipe', 'pipe', 'inherit'] },
-  )
+  readonly #python = spawn(PYTHON, [fileURLToPath(new URL('optuna_peer.py', import.meta.url))], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
   readonly #lines = createInterface(this.#python.stdout)[Symbol.asyncIterator]()
 
   async run(job: OptunaJob, objective: (params: Params) => number): Promise<OptunaRun> {

@@ -1,11 +1,12 @@
 import { createWriteStream } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import { DAY } from '../../src/base/duration.ts'
 import { Random } from '../../src/base/random.ts'
 import type { Bench } from './case.ts'
 
 /** Writes a file of so many rows, and gives its path. */
-export type Generate = (bench: Bench, rows: number) => Promise<string>
+export type Generate = (bench: Bench, rows: number, name?: string) => Promise<string>
 
 export interface TableShape {
   readonly features: number
@@ -15,7 +16,6 @@ export interface TableShape {
   readonly missing?: number
 }
 
-const DAY = 86_400_000
 const FIRST_MONDAY = Date.UTC(2010, 0, 4)
 const TRADING_DAYS = 2520
 const WORDS = 'price rise fall order late paid refund store online card item stock'.split(' ')
@@ -89,7 +89,7 @@ export const orders: Generate = csv(
 )
 
 /** Ten years of daily bars for each ticker: random walks that share a market's moves. */
-export const panel: Generate = (bench, rows) => {
+export const panel: Generate = (bench, rows, name) => {
   const tickers = Math.max(3, Math.round(rows / TRADING_DAYS))
   const closes = new Float64Array(tickers).fill(100)
   let market = 0
@@ -97,21 +97,50 @@ export const panel: Generate = (bench, rows) => {
   return csv(['date', 'ticker', 'close', 'volume'], (random, row) => {
     const ticker = row % tickers
     if (ticker === 0) {
-      const day = row / tickers
-      date = dateOf(FIRST_MONDAY + (day + 2 * Math.floor(day / 5)) * DAY)
+      date = weekday(row / tickers)
       market = 0.01 * random.normal()
     }
     closes[ticker] *= Math.exp(market + (0.008 + (0.015 * ticker) / tickers) * random.normal())
     const volume = Math.round(1e6 * Math.exp(0.5 * random.normal()))
     return [date, `T${String(ticker).padStart(3, '0')}`, rounded(closes[ticker], 4), volume]
-  })(bench, tickers * TRADING_DAYS)
+  })(bench, tickers * TRADING_DAYS, name)
+}
+
+/** One price whose moves follow the last a little: a bar for each weekday, or a tick about every second. */
+export function prices(pace: 'daily' | 'ticks'): Generate {
+  const volatility = pace === 'daily' ? 0.01 : 0.0001
+  return (bench, rows, name) => {
+    let [close, move] = [100, 0]
+    return csv(['time', 'close', 'high', 'low'], (random, row) => {
+      move = 0.1 * move + volatility * random.normal()
+      close *= Math.exp(move)
+      const time =
+        pace === 'daily'
+          ? weekday(row)
+          : new Date(FIRST_MONDAY + 1000 * row + random.below(1000)).toISOString()
+      const ends = [1, -1].map((side) => close * (1 + side * volatility * random.float()))
+      return [time, ...[close, ...ends].map((price) => rounded(price, 5))]
+    })(bench, rows, name)
+  }
+}
+
+/** Streams of noise. Every tenth is close to the one before it. */
+export function streams(count: number): Generate {
+  const header = Array.from({ length: count }, (_, stream) => `s${stream}`)
+  return csv(header, (random) => {
+    let last = 0
+    return header.map((_, stream) => {
+      last = stream % 10 === 1 ? last + 0.1 * random.normal() : random.normal()
+      return rounded(last, 4)
+    })
+  })
 }
 
 function csv(
   header: readonly string[],
   cellsOf: (random: Random, row: number) => (string | number)[],
 ): Generate {
-  return async ({ folder, seed }, rows) => {
+  return async ({ folder, seed }, rows, name = 'data.csv') => {
     const random = new Random(seed, 'bench')
     function* chunks(): Generator<string> {
       let chunk = `${header.join(',')}\n`
@@ -123,7 +152,7 @@ function csv(
       }
       yield chunk
     }
-    const path = join(folder, 'data.csv')
+    const path = join(folder, name)
     // Flushed, or the system would write it out during a timing.
     await pipeline(chunks, createWriteStream(path, { flush: true }))
     return path
@@ -132,6 +161,10 @@ function csv(
 
 function rounded(value: number, decimals: number): number {
   return Math.round(value * 10 ** decimals) / 10 ** decimals
+}
+
+function weekday(day: number): string {
+  return dateOf(FIRST_MONDAY + (day + 2 * Math.floor(day / 5)) * DAY)
 }
 
 function dateOf(time: number): string {

@@ -6,15 +6,22 @@ import { fileURLToPath } from 'node:url'
 import { Argument, Command, InvalidArgumentError } from 'commander'
 import { wholeNumber } from '../../src/cli/options.ts'
 import { type Bench, type Case, Skipped } from './case.ts'
+import { askTellCases } from './cases/ask-tell.ts'
 import { boostingCases } from './cases/boosting.ts'
+import { dashboardCases } from './cases/dashboard.ts'
 import { exportCases } from './cases/export.ts'
+import { fileCases } from './cases/files.ts'
 import { forecastingCases } from './cases/forecasting.ts'
 import { linearCases } from './cases/linear.ts'
 import { loadingCases } from './cases/loading.ts'
 import { memoryCases } from './cases/memory.ts'
+import { modelCases } from './cases/model.ts'
 import { panelCases } from './cases/panel.ts'
 import { predictCases } from './cases/predict.ts'
+import { queryCases } from './cases/queries.ts'
+import { scoringCases } from './cases/scoring.ts'
 import { searchCases } from './cases/search.ts'
+import { seriesCases } from './cases/series.ts'
 import { startUpCases } from './cases/start-up.ts'
 import { tableCases } from './cases/tables.ts'
 import { textCases } from './cases/text.ts'
@@ -41,6 +48,13 @@ const CASES: Record<string, Case> = {
   ...searchCases,
   ...predictCases,
   ...loadingCases,
+  ...modelCases,
+  ...fileCases,
+  ...seriesCases,
+  ...scoringCases,
+  ...askTellCases,
+  ...queryCases,
+  ...dashboardCases,
   ...startUpCases,
   ...memoryCases,
   ...exportCases,

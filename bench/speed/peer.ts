@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url'
+import { PYTHON } from '../python.ts'
 import { timeCommand } from './command.ts'
 
 export interface PeerRun<Answer = unknown> {
@@ -10,7 +11,8 @@ export interface PeerRun<Answer = unknown> {
   readonly recorded?: string
 }
 
-const PYTHON = process.env.FOLDWISE_PYTHON ?? 'python3'
+/** MLflow pins many packages, so it may need an environment of its own. */
+const MLFLOW_PYTHON = process.env.FOLDWISE_MLFLOW_PYTHON ?? PYTHON
 
 const HOW_TO_GET = `${PYTHON} lacks some of the peers. To get them:
 
@@ -27,7 +29,8 @@ export async function runPeer<Answer>(
   const path = fileURLToPath(new URL(`peers/${script}.py`, import.meta.url))
   // Left to itself, OpenBLAS picks the best kernels for this processor.
   const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined }
-  const { seconds, stdout } = await timeCommand([PYTHON, path, ...args], { env })
+  const python = script.endsWith('mlflow') ? MLFLOW_PYTHON : PYTHON
+  const { seconds, stdout } = await timeCommand([python, path, ...args], { env })
   return { seconds, answer: JSON.parse(stdout) }
 }
 

@@ -10,6 +10,7 @@ const SCRIPTS = {
   XGBoost: 'replay_xgboost',
   LightGBM: 'replay_lightgbm',
   'scikit-learn': 'replay_sklearn',
+  NumPy: 'replay_numpy',
   statsmodels: 'replay_statsmodels',
 }
 

@@ -1,6 +1,6 @@
 import type { Bench } from './case.ts'
 import type { Sections } from './foldwise.ts'
-import { type TableShape, table } from './generate.ts'
+import { prices, type TableShape, table } from './generate.ts'
 
 /** The `data` and `target` of an experiment, and any other section that goes with them. */
 export type Source = (bench: Bench) => Promise<Sections>
@@ -9,6 +9,14 @@ export function generated(rows: number, features: number, shape: Partial<TableSh
   return async (bench) => ({
     data: { path: await table({ features, ...shape })(bench, bench.rows(rows)) },
     target: { class: 'y' },
+  })
+}
+
+/** Its target is the next bar's return. */
+export function market(pace: Parameters<typeof prices>[0], rows: number): Source {
+  return async (bench) => ({
+    data: { path: await prices(pace)(bench, bench.rows(rows)), time: 'time' },
+    target: { return: 'close' },
   })
 }
 

@@ -1,5 +1,4 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { bowl } from '../../bowl.ts'
 import type { Bench, Case, Row } from '../case.ts'
 import { type Sections, type Swept, sweep } from '../foldwise.ts'
 import { peakAt, type Watched, watchMemory } from '../memory.ts'
@@ -40,13 +39,8 @@ async function manyRows(bench: Bench): Promise<Row[]> {
 }
 
 async function manyTrials(bench: Bench): Promise<Row[]> {
-  writeFileSync(join(bench.folder, 'bowl.mjs'), 'export default ({ x, y }) => x * x + y * y\n')
-  const { outcome, peaks, storePeaks } = await watchSweep(bench, {
-    code: { module: 'bowl.mjs' },
-    params: { x: { float: [-5, 5] }, y: { float: [-5, 5] } },
-    objective: { minimize: 'loss' },
-    search: { trials: bench.trials(50_000) },
-  })
+  const sections = bowl(bench.folder, { trials: bench.trials(50_000) })
+  const { outcome, peaks, storePeaks } = await watchSweep(bench, sections)
   const quarters = (series: readonly number[]): string =>
     `${[0.25, 0.5, 0.75, 1].map((share) => peakAt(series, share)).join(', ')} MB`
   return [

@@ -17,6 +17,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 warnings.simplefilter("ignore")
 
 import numpy as np
+from metrics import two_class_metrics
 
 TRIALS = JOB["trials"]
 CLASSES = len(JOB["target"]["classes"])
@@ -49,6 +50,8 @@ def objective(labels, predictions):
         return float(np.sqrt(((labels - predictions) ** 2).mean(axis=0)).mean())
     if predictions.ndim == 1:
         predictions = np.column_stack([1 - predictions, predictions])
+    if JOB.get("every_metric"):
+        return two_class_metrics(labels, predictions[:, 1])[name]
     if name == "accuracy":
         return float((predictions.argmax(axis=1) == labels).mean())
     of_label = predictions[np.arange(len(labels)), labels].astype(float)

@@ -2,11 +2,11 @@
 
 from job import CLASSES, FOLDS, JOB, THREADS, replay
 
-import sys
 from functools import cache
 
-# XGBoost would import scikit-learn for wrappers that are not used here.
-sys.modules["sklearn"] = None
+from absent import absent
+
+absent("sklearn")
 
 import examples
 import xgboost
