@@ -6,7 +6,7 @@ import { type Derived, deriveColumns } from './derive.ts'
 import { passingRows, roleOf } from './filter.ts'
 import type { Formula } from './formula/parse.ts'
 import { joinFile } from './join.ts'
-import { counted } from './names.ts'
+import { counted, quoted } from './names.ts'
 import { dropCopiedBars, firstRepeat, refuseRepeatedBars } from './repeats.ts'
 import { resample } from './resample.ts'
 import type { DataSpec } from './schema.ts'
@@ -80,8 +80,20 @@ export async function prepareBars(
   const passing = passingRows(screens, { table, series: timeline?.series, timezone, path: WHERE })
   const filtered = file.rows - selected.rows + table.rows - passing.length
   if (filtered > 0) notes.push(`data.where leaves out ${counted(filtered, 'row')}`)
+  notes.push(...caseNotes(timeline?.entities ?? []))
   if (timeline) return { table, timeline, passing, joins }
   return { table: keepRows(table, passing), passing: range(0, passing.length), joins }
+}
+
+/** Mostly a slip that splits a series, but `BCpC` and `BCPC` are two securities. */
+function caseNotes(entities: readonly string[]): string[] {
+  const seen = new Map<string, string>()
+  for (const entity of entities) {
+    const twin = seen.get(entity.toLowerCase())
+    if (twin) return [`the entities ${quoted([twin, entity])} differ only in case, and stay apart`]
+    seen.set(entity.toLowerCase(), entity)
+  }
+  return []
 }
 
 /** Applies the conditions that may remove bars, and hands back the others. */

@@ -1,3 +1,4 @@
+import { categoriesOf } from './columns.ts'
 import { type Derived, fileSources, withProducts, withSources } from './derive.ts'
 import { listOf, quoted } from './names.ts'
 import type { DatasetSpec } from './schema.ts'
@@ -14,6 +15,8 @@ import { targetColumns } from './target/index.ts'
 const ID_NAME = /(^|[\W_])(id|uuid|guid)$|^id[\W_]/i
 const SERIAL_NAME = /(^|[\W_])(no|nr|num|number|key|code|ref|ssn|phone)\.?$|^column_1$/i
 const CAMEL_ID_NAME = /[a-z]I[Dd]$/
+/** The codes by which data vendors know a security. */
+const SECURITY_CODE = /^(permno|permco|gvkey|cik|cusip)$/i
 /** With fewer distinct values than this, a column is taken for categories whatever it looks like. */
 const FEW = 20
 /** No measurement takes this many whole values, each once and without a gap. */
@@ -45,6 +48,8 @@ export function defaultInputs(
   const earlierAreSafe = labels.every((label) => fileSources([label], derived).length <= 1)
   const sources = [...withSources(labels, derived, true), ...listOf(target.known_at)]
   const telling = named(withProducts(sources, derived, earlierAreSafe))
+  const entity = data.entity === undefined ? undefined : findColumn(table, data.entity)
+  const entities = entity && categoriesOf(entity)
   const inputs: string[] = []
   const leftOut = new Map<string, string[]>()
   for (const column of table.columns) {
@@ -53,7 +58,7 @@ export function defaultInputs(
     const original = column.kind === 'number' ? findColumn(file, column.name) : undefined
     const reason = telling.has(column)
       ? 'would give the target away'
-      : unfitness(original ?? column)
+      : (unfitness(original ?? column) ?? (renames(column, entities) ? 'identifiers' : undefined))
     if (reason) leftOut.set(reason, [...(leftOut.get(reason) ?? []), column.name])
     else inputs.push(column.name)
   }
@@ -99,6 +104,23 @@ function numbersIdentify(column: NumberColumn): boolean {
   return (
     counts || (serial && distinct === values.length) || identifies(column, distinct, values.length)
   )
+}
+
+/** Whether a column is a panel's entity over again, as a company's name or number is its ticker. */
+function renames(column: Column, entities?: TextColumn): boolean {
+  if (!entities) return false
+  // A number that is fixed for each entity may well be a measurement, such as a shop's floor area.
+  if (column.kind !== 'text' && !hasIdName(column) && !SECURITY_CODE.test(column.name)) return false
+  const { codes, levels } = categoriesOf(column)
+  if (levels.length < FEW) return false
+  // Companies change their names, so an entity may have several, but no name has two entities.
+  const owners = new Int32Array(levels.length).fill(-1)
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] < 0) continue
+    if (owners[codes[row]] >= 0 && owners[codes[row]] !== entities.codes[row]) return false
+    owners[codes[row]] = entities.codes[row]
+  }
+  return true
 }
 
 function hasIdName({ name }: Column): boolean {

@@ -58,6 +58,13 @@ describe('time series', () => {
   const two =
     'date,ticker,code,close|2024-01-01,A,7,1|2024-01-01,B,8,10|2024-01-02,A,7,2|2024-01-02,B,8,30'
 
+  it('points out entities that differ only in case, and keeps them apart', async () => {
+    const panel = { time, entity: 'ticker' }
+    const { timeline, notes } = await load(`${two}|2024-01-03,b,8,10`, panel, CHANGE)
+    expect(timeline.entities).toEqual(['A', 'B', 'b'])
+    expect(notes[0]).toContain('"B", "b" differ only in case')
+  })
+
   it('drops a bar that is in the file twice, and names the entity of two that differ', async () => {
     const panel = { time, entity: 'ticker' }
     const { target, notes } = await load(`${two}|2024-01-01,B,8,10`, panel, CHANGE)
@@ -162,6 +169,18 @@ describe('default inputs', () => {
     expect(notes.join()).toContain('"serial", "customer_id", "reference" (identifiers)')
     expect(notes.join()).toContain('"remark" (free text)')
     expect([...weights.slice(0, 3), ...groups.slice(0, 4)]).toEqual([1, 2, 1, 0, 1, 2, 0])
+  })
+
+  it("leaves out a panel's other names for its entities, but not their sizes or sectors", async () => {
+    const lines = Array.from({ length: 1000 }, (_, row) => {
+      const firm = row % 20
+      const date = dateOf(Math.floor(row / 20))
+      return [date, `T${firm}`, `Firm ${firm}`, 10_000 + firm, 70 + firm, 'ab'[firm % 2], row % 3]
+    })
+    const panel = ['date,ticker,company,permno,area,sector,y', ...lines].join('|')
+    const { inputs, notes } = await load(panel, { time: 'date', entity: 'ticker' }, { value: 'y' })
+    expect(inputs).toEqual(['area', 'sector'])
+    expect(notes.join()).toContain('"company", "permno" (identifiers)')
   })
 
   it('knows a row counter after rows were filtered out', async () => {

@@ -92,7 +92,7 @@ function convert(node: jsep.CoreExpression, depth: number): Formula {
       return applied(String(node.callee.name), node.arguments.map(inner))
   }
   throw new Error(
-    'expected one expression of columns, numbers and functions; put a name with spaces or signs between backticks, as in `Adj Close`',
+    'expected one expression of columns, numbers and functions, such as log(close / lag(close, 1)); put a name with spaces or signs between backticks, as in `Adj Close`',
   )
 }
 
