@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { mean } from '../../base/moments.ts'
 import { range } from '../../base/rows.ts'
 import { dot } from '../../base/vectors.ts'
 import { explainLinear, type LinearState } from '../linear/linear-state.ts'
@@ -56,7 +57,7 @@ function fit(training: Training, params: Params): ArimaState {
   const centred = constant || params.d > 0
   const observations = observationsOf(training, params.exogenous, centred)
   const { labels, scaling } = observations
-  const centre = centred ? labels.reduce((sum, label) => sum + label, 0) / labels.length : 0
+  const centre = centred ? mean(labels) : 0
   for (let at = 0; at < labels.length; at++) labels[at] -= centre
   const limits = { max_iter: params.max_iter, tol: TOLERANCE }
   const { process, slopes } = estimate(observations, { ...params, constant }, limits)

@@ -10,6 +10,10 @@ export function set(array: usize, at: usize, value: f64): void {
   store<f64>(array + at * DOUBLE, value)
 }
 
+export function addAt(address: usize, amount: f64): void {
+  store<f64>(address, load<f64>(address) + amount)
+}
+
 export function dot(a: usize, b: usize, count: usize): f64 {
   let low = f64x2.splat(0)
   let high = low

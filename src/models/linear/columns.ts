@@ -1,11 +1,11 @@
 import { roundUp } from '../../base/vectors.ts'
+import { TILE_ROWS } from '../numeric/column-reader.ts'
 import type { Design } from './design.ts'
-import { TILE_ROWS } from './tiles.ts'
 
 /** A design by column, as kernels/linear/column.ts describes it. */
 export interface Columns {
   /** For each feature its start and end in `values`, in bytes, and whether it is dense. */
-  readonly places: Int32Array
+  readonly extents: Int32Array
   readonly values: Int32Array
 }
 
@@ -15,14 +15,14 @@ export function columnsOf(design: Design): Columns {
   const values = new Int32Array(tiles.length + entries.length)
   writeDense(design, values)
   writeEntries(design, starts.slice(), values)
-  const places = new Int32Array(3 * width)
+  const extents = new Int32Array(3 * width)
   for (let feature = 0; feature < width; feature++) {
     const slot = slots[feature]
-    places[3 * feature] = starts[slot] * values.BYTES_PER_ELEMENT
-    places[3 * feature + 1] = starts[slot + 1] * values.BYTES_PER_ELEMENT
-    places[3 * feature + 2] = slot < columns ? 1 : 0
+    extents[3 * feature] = starts[slot] * values.BYTES_PER_ELEMENT
+    extents[3 * feature + 1] = starts[slot + 1] * values.BYTES_PER_ELEMENT
+    extents[3 * feature + 2] = slot < columns ? 1 : 0
   }
-  return { places, values }
+  return { extents, values }
 }
 
 /** Where each slot's values start, and where the last ends. */

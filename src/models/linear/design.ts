@@ -1,6 +1,9 @@
+import { roundUp } from '../../base/vectors.ts'
 import type { Training } from '../model.ts'
-import { denseColumns, type Scaling, scalingOf } from '../numeric/standardise.ts'
-import { type Entries, entriesOf } from './entries.ts'
+import { TILE_ROWS } from '../numeric/column-reader.ts'
+import { denseColumns } from '../numeric/dense-columns.ts'
+import { type Entries, entriesOf } from '../numeric/entries.ts'
+import { type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { tilesOf } from './tiles.ts'
 
 /** What a design is made from. */
@@ -44,8 +47,18 @@ export function designOf(sample: Sample): Design {
     }
     const shape = { rows: rows.length, width, scaling, origin, columns, slots }
     const tiles = tilesOf(dense, rows, { ...scaling, centre: scaling.mean })
-    const sparse =
-      dense.length < width ? entriesOf(features, rows, scaling.gain, slots) : NO_ENTRIES
+    const sparse = dense.length < width ? scaledEntries(sample, scaling, slots) : NO_ENTRIES
     return { ...shape, tiles, ...sparse }
   })
+}
+
+/** Each is divided by its feature's standard deviation, and names a slot. */
+function scaledEntries({ features, rows }: Sample, { gain }: Scaling, slots: Int32Array): Entries {
+  const { starts, entries } = entriesOf(features, rows, gain, roundUp(rows.length, TILE_ROWS))
+  const values = new Float32Array(entries.buffer)
+  for (let word = 0; word < entries.length; word += 2) {
+    values[word + 1] *= gain[entries[word]]
+    entries[word] = slots[entries[word]]
+  }
+  return { starts, entries }
 }

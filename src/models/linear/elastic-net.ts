@@ -1,5 +1,6 @@
+import { DOUBLE } from '../numeric/bytes.ts'
 import type { Limits } from '../numeric/minimise.ts'
-import { DOUBLE, takeKernel } from './kernel.ts'
+import { takeKernel } from './kernel.ts'
 import { fitFromLadder, type Path } from './ladder.ts'
 import type { Penalty } from './penalty.ts'
 import type { Problem } from './problem.ts'

@@ -1,3 +1,5 @@
+import { DOUBLE } from '../numeric/bytes.ts'
+import { threadKernel } from '../numeric/thread-kernel.ts'
 import { Kernel } from '../wasm.ts'
 
 /** kernels/linear/ gives the arguments. */
@@ -20,9 +22,6 @@ type Exports = Record<
   | 'writeNewtonStep',
   (...values: number[]) => number
 >
-
-export const SINGLE = 4
-export const DOUBLE = 8
 
 export class LinearKernel extends Kernel<Exports> {
   #singles = new Float32Array(0)
@@ -48,11 +47,4 @@ export class LinearKernel extends Kernel<Exports> {
   }
 }
 
-let shared: LinearKernel | undefined
-
-/** The thread's one kernel, emptied. Its memory is the caller's until the next call. */
-export function takeKernel(): LinearKernel {
-  shared ??= new LinearKernel('linear')
-  shared.reset()
-  return shared
-}
+export const takeKernel = threadKernel(() => new LinearKernel('linear'))

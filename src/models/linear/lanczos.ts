@@ -1,6 +1,6 @@
 import { addScaled, dot } from '../../base/vectors.ts'
+import { DOUBLE } from '../numeric/bytes.ts'
 import { type Arithmetic, takeVectorKernel } from '../numeric/vector-kernel.ts'
-import { DOUBLE } from './kernel.ts'
 import { type Loss, meanSquare } from './loss.ts'
 import type { Problem } from './problem.ts'
 

@@ -1,6 +1,7 @@
+import { sum } from '../../base/moments.ts'
 import { assertFinite } from '../../base/vectors.ts'
 import type { Explanation } from '../model.ts'
-import { importanceOf, type Scaling } from '../numeric/standardise.ts'
+import type { Scaling } from '../numeric/standardise.ts'
 import type { WeightedDesign } from './weighted-design.ts'
 
 /** Linear functions of the features in their own units, one for each output or class. */
@@ -53,4 +54,12 @@ export function explainLinear({
 }: Pick<LinearState, 'scaling' | 'coefficients'>): Explanation {
   const effects = coefficients.map((value, at) => value / (gain[at % gain.length] || 1))
   return { coefficients, importance: importanceOf(effects, gain.length) }
+}
+
+/** Each feature's share in the sizes of its `effects`, which are outputs × features. */
+function importanceOf(effects: Float64Array, features: number): Float64Array {
+  const sizes = new Float64Array(features)
+  for (let at = 0; at < effects.length; at++) sizes[at % features] += Math.abs(effects[at])
+  const total = sum(sizes)
+  return total > 0 ? sizes.map((size) => size / total) : sizes
 }

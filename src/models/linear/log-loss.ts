@@ -3,7 +3,7 @@ import { addScaled, largestMagnitude } from '../../base/vectors.ts'
 import { type Limits, minimise } from '../numeric/minimise.ts'
 import { fitFromLadder } from './ladder.ts'
 import { type Labels, Loss } from './loss.ts'
-import { firstPlace, PenalisedLoss, type Place } from './penalised-loss.ts'
+import { firstVisit, PenalisedLoss, type Visit } from './penalised-loss.ts'
 import type { Penalty } from './penalty.ts'
 import { leadingComponent } from './preconditioners.ts'
 import { proximalNewton } from './proximal-newton.ts'
@@ -74,16 +74,16 @@ function fromBetweenRungs(
 
 function descend(
   { design, labels }: Classification,
-  from: Place,
+  from: Visit,
   penalty: Penalty,
   limits: Limits,
-): Place {
+): Visit {
   const objective = new PenalisedLoss(design, labels, penalty, from)
   return objective.visit(minimise(objective, from.point, limits))
 }
 
-function emptyFit({ key, cache, design, labels, start }: Classification): Place {
-  return cache.get(`${key}/empty`, () => firstPlace(design, labels, start))
+function emptyFit({ key, cache, design, labels, start }: Classification): Visit {
+  return cache.get(`${key}/empty`, () => firstVisit(design, labels, start))
 }
 
 function byProximalNewton(
@@ -108,7 +108,7 @@ function tightened({ max_iter, tol }: Limits, ofPenalty: number): Limits {
 }
 
 /** It starts from no other rung, so that a fold's only trial pays for just two. */
-function wideRung(classification: Classification, decade: number): Place {
+function wideRung(classification: Classification, decade: number): Visit {
   const { key, cache, design } = classification
   return cache.get(`${key}/rung ${decade}`, () => {
     const empty = emptyFit(classification)
@@ -118,26 +118,26 @@ function wideRung(classification: Classification, decade: number): Place {
 }
 
 /** It starts from the rung before. With the Hessian there, a fit takes only a few passes. */
-function narrowRung(classification: Classification, decade: number): Place {
+function narrowRung(classification: Classification, decade: number): Visit {
   return classification.cache.get(`${classification.key}/rung ${decade}`, () => {
     if (decade === 0) return withHessians(classification, emptyFit(classification))
     const before = narrowRung(classification, decade - 1)
-    const place = roughFit(classification, before, decade)
-    return place.point === before.point ? before : withHessians(classification, place)
+    const visit = roughFit(classification, before, decade)
+    return visit.point === before.point ? before : withHessians(classification, visit)
   })
 }
 
-function roughFit(classification: Classification, from: Place, decade: number): Place {
+function roughFit(classification: Classification, from: Visit, decade: number): Visit {
   return descend(classification, from, { l1: 0, l2: 10 ** -decade }, RUNG_LIMITS)
 }
 
-function withHessians({ design, labels }: Classification, place: Place): Place {
+function withHessians({ design, labels }: Classification, visit: Visit): Visit {
   const { rows, width } = design
   const mostRows = 4096 + 64 * width
-  const hessians = new Loss(design, labels).hessians(place.point, mostRows)
+  const hessians = new Loss(design, labels).hessians(visit.point, mostRows)
   for (const block of rows > mostRows ? hessians : []) {
     const least = UNSEEN_CURVATURE * block[block.length - 1]
     for (let at = 0; at < block.length; at += width + 2) block[at] = Math.max(block[at], least)
   }
-  return { ...place, hessians }
+  return { ...visit, hessians }
 }

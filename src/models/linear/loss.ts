@@ -1,7 +1,8 @@
 import { addScaled, dotAt, roundUp } from '../../base/vectors.ts'
+import { DOUBLE, SINGLE } from '../numeric/bytes.ts'
+import { TILE_ROWS } from '../numeric/column-reader.ts'
 import type { Design } from './design.ts'
-import { DOUBLE, type LinearKernel, SINGLE, takeKernel } from './kernel.ts'
-import { TILE_ROWS } from './tiles.ts'
+import { type LinearKernel, takeKernel } from './kernel.ts'
 
 /** A design with a share of the weight for each row, and what to subtract from each column. */
 export interface Centred extends Design {

@@ -1,13 +1,13 @@
 import { roundUp } from '../../base/vectors.ts'
+import { TILE_ROWS } from '../numeric/column-reader.ts'
 import type { Objective } from '../numeric/minimise.ts'
 import { type Evaluation, type Labels, Loss } from './loss.ts'
 import type { Penalty } from './penalty.ts'
 import { byHessians, byLoss, type Component, factorsOf } from './preconditioners.ts'
-import { TILE_ROWS } from './tiles.ts'
 import type { WeightedDesign } from './weighted-design.ts'
 
 /** Coefficients with the unpenalised loss there. */
-export interface Place extends Evaluation {
+export interface Visit extends Evaluation {
   /** If they are known, each score's own block of the Hessian. */
   readonly hessians?: readonly Float64Array[]
   /** On a wide table, what is known in their place. */
@@ -17,14 +17,14 @@ export interface Place extends Evaluation {
 /** With fewer dense columns, keeping the rows' scores costs what 32 bits save. */
 const FEWEST_STEPPED_COLUMNS = 256
 
-export function firstPlace(design: WeightedDesign, labels: Labels, point: Float64Array): Place {
+export function firstVisit(design: WeightedDesign, labels: Labels, point: Float64Array): Visit {
   const loss = new Loss(design, labels)
-  if (design.columns < FEWEST_STEPPED_COLUMNS) return placeOf(design, loss.at(point))
+  if (design.columns < FEWEST_STEPPED_COLUMNS) return visitOf(design, loss.at(point))
   const zeros = new Float64Array(labels.scores * roundUp(design.rows, TILE_ROWS))
-  return placeOf(design, loss.after(new Float64Array(point.length), zeros, point))
+  return visitOf(design, loss.after(new Float64Array(point.length), zeros, point))
 }
 
-function placeOf({ width, intercept }: WeightedDesign, evaluation: Evaluation): Place {
+function visitOf({ width, intercept }: WeightedDesign, evaluation: Evaluation): Visit {
   const { gradient } = evaluation
   if (!intercept) for (let at = width; at < gradient.length; at += width + 1) gradient[at] = 0
   return evaluation
@@ -37,15 +37,15 @@ export class PenalisedLoss implements Objective {
   readonly preconditioner: Objective['preconditioner']
   /** It takes the kernel, but not before a pass is needed. */
   #loss?: Loss
-  #latest: Place
+  #latest: Visit
   /** Steps start here, so that the rounding of one that went too far is not kept. */
-  #accepted: Place
+  #accepted: Visit
 
   constructor(
     private readonly design: WeightedDesign,
     private readonly labels: Labels,
     { l1, l2 }: Penalty,
-    start: Place,
+    start: Visit,
   ) {
     const { point, value, hessians, leading } = start
     const size = design.width + 1
@@ -58,12 +58,12 @@ export class PenalisedLoss implements Objective {
     this.#accepted = start
   }
 
-  visit(point: Float64Array): Place {
+  visit(point: Float64Array): Visit {
     if (point === this.#latest.point) return this.#latest
     this.#loss ??= new Loss(this.design, this.labels)
     const { point: from, scores } = this.#accepted
     const evaluation = scores ? this.#loss.after(from, scores, point) : this.#loss.at(point)
-    this.#latest = placeOf(this.design, evaluation)
+    this.#latest = visitOf(this.design, evaluation)
     return this.#latest
   }
 

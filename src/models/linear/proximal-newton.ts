@@ -1,11 +1,12 @@
 import type { Cache } from '../../base/cache.ts'
 import { dot, roundUp } from '../../base/vectors.ts'
+import { DOUBLE } from '../numeric/bytes.ts'
+import { TILE_ROWS } from '../numeric/column-reader.ts'
 import type { Limits } from '../numeric/minimise.ts'
 import { type Columns, columnsOf } from './columns.ts'
-import { DOUBLE, type LinearKernel, takeKernel } from './kernel.ts'
+import { type LinearKernel, takeKernel } from './kernel.ts'
 import type { Labels } from './loss.ts'
 import type { Penalty } from './penalty.ts'
-import { TILE_ROWS } from './tiles.ts'
 import type { WeightedDesign } from './weighted-design.ts'
 
 /** A feature at 0 may move in a step if its slope has this share of the L1 penalty. */
@@ -58,7 +59,7 @@ class Search {
 
   constructor(
     private readonly design: WeightedDesign,
-    { places, values }: Columns,
+    { extents, values }: Columns,
     labels: Labels,
     private readonly penalty: Penalty,
     start: Float64Array,
@@ -68,7 +69,7 @@ class Search {
     const { run } = kernel
     const rows = roundUp(design.rows, TILE_ROWS)
     run.setPenalty(penalty.l1, penalty.l2, penalty.positive ? 1 : 0)
-    run.setColumns(kernel.copyIn(places), width, kernel.copyIn(values), rows)
+    run.setColumns(kernel.copyIn(extents), width, kernel.copyIn(values), rows)
     run.setColumnLoss(
       Number(labels.loss === 'log'),
       kernel.copyPadded(labels.values, rows),

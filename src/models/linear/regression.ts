@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineModel, type Explanation, type Query, type Training } from '../model.ts'
-import { denseWidth } from '../numeric/standardise.ts'
+import { denseWidth } from '../numeric/dense-columns.ts'
 import { elasticNetOf } from './elastic-net.ts'
 import { leastSquares, type Solver } from './least-squares.ts'
 import { explainLinear, type LinearState, linearStateOf } from './linear-state.ts'

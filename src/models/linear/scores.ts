@@ -2,11 +2,13 @@ import type { Rows } from '../../base/rows.ts'
 import { roundUp } from '../../base/vectors.ts'
 import type { Block } from '../../features/matrix.ts'
 import type { Query } from '../model.ts'
-import { denseColumns, denseWidth } from '../numeric/standardise.ts'
-import { type Entries, entriesOf } from './entries.ts'
-import { DOUBLE, SINGLE, takeKernel } from './kernel.ts'
+import { DOUBLE, SINGLE } from '../numeric/bytes.ts'
+import { TILE_ROWS } from '../numeric/column-reader.ts'
+import { denseColumns, denseWidth } from '../numeric/dense-columns.ts'
+import { type Entries, entriesOf } from '../numeric/entries.ts'
+import { takeKernel } from './kernel.ts'
 import type { LinearState } from './linear-state.ts'
-import { TILE_ROWS, tilesOf } from './tiles.ts'
+import { tilesOf } from './tiles.ts'
 
 /** The rows are scored in batches of about so many values. */
 const BATCH_VALUES = 2 ** 16

@@ -1,10 +1,9 @@
 import type { Rows } from '../../base/rows.ts'
 import { roundUp } from '../../base/vectors.ts'
-import { ColumnReader } from '../numeric/column-reader.ts'
-import type { DenseColumn } from '../numeric/standardise.ts'
-import { SINGLE } from './kernel.ts'
+import { SINGLE } from '../numeric/bytes.ts'
+import { ColumnReader, TILE_ROWS } from '../numeric/column-reader.ts'
+import type { DenseColumn } from '../numeric/dense-columns.ts'
 
-export const TILE_ROWS = 16
 /** The rows are taken in blocks, so that the tiles being written stay in the processor's cache. */
 const BLOCK_VALUES = 2 ** 17
 const FEWEST_BLOCK_ROWS = 256
@@ -46,7 +45,7 @@ function tilesInKernel(
   columns.forEach(({ feature: at, values }, slot) => {
     const into = reader.room + slot * TILE_ROWS * SINGLE
     const from = reader.show(values)
-    reader.run.writeRuns(
+    reader.run.writeIntoTiles(
       from,
       reader.rows,
       count,

@@ -5,14 +5,12 @@ import { gather } from '../../base/rows.ts'
 import { designOf, type Sample } from './design.ts'
 import { type Centred, meanProducts } from './loss.ts'
 
-/** A design with the weights of its rows, and the centres that these give its columns. */
+/** A design with the weights of its rows. With an intercept its centres are weighted means. */
 export interface WeightedDesign extends Centred {
   /** Names the features, the rows, their weights and the centres. */
   readonly key: string
   readonly intercept: boolean
   readonly totalWeight: number
-  /** The weighted mean of each column. It is the centre, or without an intercept the origin is. */
-  readonly means: Float64Array
 }
 
 /** Names an array by its contents, for a cache key. */
@@ -36,7 +34,7 @@ export function weightedDesignOf(
 ): WeightedDesign {
   const design = designOf(sample)
   const key = weightingKey(sample, weights, intercept)
-  const weighting = sample.cache.get(key, () => {
+  const { means, ...weighting } = sample.cache.get(key, () => {
     const ones = new Float64Array(design.rows).fill(1)
     const shares = weights ? gather(weights, sample.rows) : ones.slice()
     const totalWeight = sum(shares)
@@ -45,6 +43,6 @@ export function weightedDesignOf(
     const means = meanProducts({ ...design, shares, centres: new Float64Array(design.width) }, ones)
     return { shares, totalWeight, means }
   })
-  const centres = intercept ? weighting.means : design.origin
+  const centres = intercept ? means : design.origin
   return { ...design, ...weighting, key, intercept, centres }
 }

@@ -1,3 +1,4 @@
+import { mean as meanOf } from '../../base/moments.ts'
 import { gather, type Rows } from '../../base/rows.ts'
 import type { Training } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
@@ -51,7 +52,7 @@ export function examplesOf(
   const given = training.weights
     ? gather(training.weights, rows)
     : new Float64Array(rows.length).fill(1)
-  const meanWeight = given.reduce((sum, weight) => sum + weight, 0) / rows.length
+  const meanWeight = meanOf(given)
   return {
     inputs: rowInputs(features, rows, scalingOf(training)),
     classes: target.classes.length,

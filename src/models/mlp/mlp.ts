@@ -4,8 +4,8 @@ import { type Curves, defineModel, predictionWidth, type Query, type Training } 
 import { softmax } from '../numeric/softmax.ts'
 import { type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { examplesOf, type LabelScale, labelScales } from './examples.ts'
-import { type Architecture, longestRow, Network } from './network.ts'
-import { rowInputs } from './row-inputs.ts'
+import { type Architecture, Network } from './network.ts'
+import { longestRow, rowInputs } from './row-inputs.ts'
 import { hiddenSizes, type MlpParams, mlpSchema } from './schema.ts'
 import { train } from './train.ts'
 

@@ -1,4 +1,6 @@
 import { roundUp } from '../../base/vectors.ts'
+import { ENTRY, SINGLE, WORD } from '../numeric/bytes.ts'
+import { threadKernel } from '../numeric/thread-kernel.ts'
 import { Kernel } from '../wasm.ts'
 import type { RowInputs } from './row-inputs.ts'
 
@@ -31,13 +33,11 @@ interface Layer {
   readonly sums: number
 }
 
-const FLOAT = 4
-const ENTRY = 8
-const VECTOR = 16
+const VECTOR = 4 * SINGLE
 /** The kernel works on this many units at once. */
 const PANEL = 16
 
-let shared: Kernel<MlpKernel> | undefined
+const takeKernel = threadKernel(() => new Kernel<MlpKernel>('mlp'))
 
 /** A perceptron at work on batches of rows. It owns the kernel's memory until the next one is made. */
 export class Network {
@@ -49,24 +49,21 @@ export class Network {
   readonly #layers: Layer[]
   /** The first layer's input. */
   readonly #starts: Int32Array
-  readonly #indices: Int32Array
+  readonly #words: Int32Array
   readonly #values: Float32Array
   readonly #scratch: { starts: number; entries: number; gradient: number; dots: number }
   #rows = 0
   #steps = 0
 
-  /** `longestRow` is the most features that a row has values for. */
   constructor(
     { sizes, activation }: Architecture,
     readonly batchSize: number,
     longestRow: number,
   ) {
-    shared ??= new Kernel('mlp')
-    const kernel = shared
-    kernel.reset()
+    const kernel = takeKernel()
     const entryBytes = (count: number): number => batchSize * (count + 1) * ENTRY
     this.#layers = sizes.slice(1).map((units, index) => {
-      const span = roundUp(units, PANEL) * FLOAT
+      const span = roundUp(units, PANEL) * SINGLE
       // Rows a power of two apart would crowd into a few sets of the processor's cache.
       const stride = span % 256 === 0 ? span + 64 : span
       return {
@@ -74,7 +71,7 @@ export class Network {
         units,
         span,
         stride,
-        starts: kernel.allocate((batchSize + 1) * FLOAT),
+        starts: kernel.allocate((batchSize + 1) * WORD),
         entries: kernel.allocate(entryBytes(index === 0 ? longestRow : sizes[index])),
         weights: kernel.allocate(3 * (sizes[index] + 1) * stride),
         sums: kernel.allocate(batchSize * stride),
@@ -82,9 +79,9 @@ export class Network {
     })
     const widest = Math.max(...sizes.slice(1))
     this.#scratch = {
-      starts: kernel.allocate((Math.max(...sizes) + 3) * FLOAT),
+      starts: kernel.allocate((Math.max(...sizes) + 3) * WORD),
       entries: kernel.allocate(entryBytes(Math.max(longestRow, widest))),
-      gradient: kernel.allocate(roundUp(widest, PANEL) * FLOAT),
+      gradient: kernel.allocate(roundUp(widest, PANEL) * SINGLE),
       dots: kernel.allocate(batchSize * VECTOR),
     }
     const [first] = this.#layers
@@ -93,10 +90,10 @@ export class Network {
     this.#kernel = kernel
     this.#activation = ACTIVATIONS.indexOf(activation)
     this.#starts = new Int32Array(kernel.buffer, first.starts)
-    this.#indices = new Int32Array(kernel.buffer, first.entries)
-    this.#values = new Float32Array(kernel.buffer, first.entries + FLOAT)
+    this.#words = new Int32Array(kernel.buffer, first.entries)
+    this.#values = new Float32Array(kernel.buffer, first.entries + WORD)
     this.outputs = new Float32Array(kernel.buffer, last.sums)
-    this.outputStride = last.stride / FLOAT
+    this.outputStride = last.stride / SINGLE
   }
 
   /** For each layer, (inputs + 1) × units: the biases come last. */
@@ -104,7 +101,7 @@ export class Network {
     return this.#layers.map(({ inputs, units, weights, stride }) => {
       const padded = new Float32Array(this.#kernel.buffer, weights)
       const plain = new Float32Array((inputs + 1) * units)
-      copyRows(padded, stride / FLOAT, plain, units, inputs + 1, units)
+      copyRows(padded, stride / SINGLE, plain, units, inputs + 1, units)
       return plain
     })
   }
@@ -112,7 +109,7 @@ export class Network {
   set weights(layers: readonly Float32Array[]) {
     this.#layers.forEach(({ inputs, units, weights, stride }, index) => {
       const padded = new Float32Array(this.#kernel.buffer, weights)
-      copyRows(layers[index], units, padded, stride / FLOAT, inputs + 1, units)
+      copyRows(layers[index], units, padded, stride / SINGLE, inputs + 1, units)
     })
   }
 
@@ -150,18 +147,16 @@ export class Network {
   }
 
   /** The inner loops go across the rows, so that the processor waits for all of them at once. */
-  #load({ denseFeatures, dense, starts, features, values }: RowInputs, places: Int32Array): void {
+  #load({ denseFeatures, dense, starts, entries }: RowInputs, places: Int32Array): void {
     const width = denseFeatures.length
     const firsts = this.#starts
-    const indices = this.#indices
+    const words = this.#words
     const loaded = this.#values
     for (let row = 0; row < places.length; row++) {
       let word = 2 * (firsts[row] + width)
-      for (let entry = starts[places[row]]; entry < starts[places[row] + 1]; entry++, word += 2) {
-        indices[word] = features[entry]
-        loaded[word] = values[entry]
-      }
-      indices[word] = this.#layers[0].inputs
+      const end = 2 * starts[places[row] + 1]
+      for (let from = 2 * starts[places[row]]; from < end; from++) words[word++] = entries[from]
+      words[word] = this.#layers[0].inputs
       loaded[word] = 1
       firsts[row + 1] = word / 2 + 1
     }
@@ -169,18 +164,11 @@ export class Network {
       const feature = denseFeatures[column]
       for (let row = 0; row < places.length; row++) {
         const word = 2 * (firsts[row] + column)
-        indices[word] = feature
+        words[word] = feature
         loaded[word] = dense[places[row] * width + column]
       }
     }
   }
-}
-
-export function longestRow({ denseFeatures, starts }: RowInputs): number {
-  let longest = 0
-  for (let at = 1; at < starts.length; at++)
-    longest = Math.max(longest, starts[at] - starts[at - 1])
-  return denseFeatures.length + longest
 }
 
 function copyRows(

@@ -1,10 +1,14 @@
 import type { Rows } from '../../base/rows.ts'
 import type { Matrix } from '../../features/matrix.ts'
-import { type RowEntries, rowEntries } from '../numeric/row-entries.ts'
-import { denseColumns, type Scaling, standardised } from '../numeric/standardise.ts'
+import { denseColumns } from '../numeric/dense-columns.ts'
+import { type Entries, entriesOf } from '../numeric/entries.ts'
+import { type Scaling, standardised } from '../numeric/standardise.ts'
 
-/** All features by row, since a network learns from a few rows at a time. */
-export interface RowInputs extends RowEntries {
+/**
+ * All features by row, since a network learns from a few rows at a time. Entries stay as they are:
+ * scaling would turn a rare word into a huge step.
+ */
+export interface RowInputs extends Entries {
   /** The feature behind each dense column. */
   readonly denseFeatures: Int32Array
   /** Rows × dense columns, standardised. */
@@ -28,5 +32,14 @@ export function rowInputs(matrix: Matrix, rows: Rows, { mean, gain }: Scaling): 
     }
   }
   const denseFeatures = Int32Array.from(columns, ({ feature }) => feature)
-  return { denseFeatures, dense, ...rowEntries(matrix, rows, gain) }
+  return { denseFeatures, dense, ...entriesOf(matrix, rows, gain) }
+}
+
+/** The most features that a row has values for. */
+export function longestRow({ denseFeatures, starts }: RowInputs): number {
+  let longest = 0
+  for (let at = 1; at < starts.length; at++) {
+    longest = Math.max(longest, starts[at] - starts[at - 1])
+  }
+  return denseFeatures.length + longest
 }

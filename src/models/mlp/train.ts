@@ -2,7 +2,8 @@ import type { Random } from '../../base/random.ts'
 import { range } from '../../base/rows.ts'
 import type { Curves, Training } from '../model.ts'
 import { batchLoss, type Examples } from './examples.ts'
-import { type Architecture, longestRow, Network } from './network.ts'
+import { type Architecture, Network } from './network.ts'
+import { longestRow } from './row-inputs.ts'
 import type { MlpParams } from './schema.ts'
 
 /** Labels are standardised and a log loss is capped, so no sound fit comes near this. */

@@ -1,15 +1,16 @@
 import type { Rows } from '../../base/rows.ts'
 import { roundUp } from '../../base/vectors.ts'
 import { Kernel } from '../wasm.ts'
+import { SINGLE, WORD } from './bytes.ts'
+import { threadKernel } from './thread-kernel.ts'
 
 /** kernels/standardise/ gives the arguments. */
-type Exports = Record<'writeSums' | 'writeRuns', (...values: number[]) => void>
+type Exports = Record<'writeSums' | 'writeIntoTiles', (...values: number[]) => void>
 
-/** `writeRuns` reads so many rows at a time. */
-const RUN_ROWS = 16
-const WORD = 4
+/** The kernels take dense columns in tiles of so many rows. */
+export const TILE_ROWS = 16
 
-let shared: Kernel<Exports> | undefined
+const takeKernel = threadKernel(() => new Kernel<Exports>('standardise'))
 
 /** Shows the kernel the same rows of one column after another. It lasts until the next is made. */
 export class ColumnReader {
@@ -23,15 +24,14 @@ export class ColumnReader {
   readonly #values: Float32Array
 
   constructor(rows: Rows, roomBytes: number) {
-    shared ??= new Kernel('standardise')
-    shared.reset()
+    const kernel = takeKernel()
     const [first, end] = spanOf(rows)
-    const padded = roundUp(rows.length, RUN_ROWS)
-    const values = shared.allocate((end - first) * WORD)
-    this.rows = shared.allocate(padded * WORD)
-    this.room = shared.allocate(roomBytes)
-    this.run = shared.run
-    this.buffer = shared.buffer
+    const padded = roundUp(rows.length, TILE_ROWS)
+    const values = kernel.allocate((end - first) * SINGLE)
+    this.rows = kernel.allocate(padded * WORD)
+    this.room = kernel.allocate(roomBytes)
+    this.run = kernel.run
+    this.buffer = kernel.buffer
     this.#first = first
     this.#values = new Float32Array(this.buffer, values, end - first)
     new Int32Array(this.buffer, this.rows, padded).fill(first, rows.length).set(rows)
@@ -40,7 +40,7 @@ export class ColumnReader {
   /** Returns the address that the column's row 0 would have. */
   show(column: Float32Array): number {
     this.#values.set(column.subarray(this.#first, this.#first + this.#values.length))
-    return this.#values.byteOffset - this.#first * WORD
+    return this.#values.byteOffset - this.#first * SINGLE
   }
 }
 

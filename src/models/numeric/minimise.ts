@@ -1,3 +1,4 @@
+import { DOUBLE } from './bytes.ts'
 import { type Arithmetic, takeVectorKernel, type Vector } from './vector-kernel.ts'
 
 /** A smooth function plus, if given, Σ l1[i] · |point[i]| and Σ l2[i] · point[i]² / 2. */
@@ -39,11 +40,7 @@ const MOST_SHORTENING = 0.05
  */
 export function minimise(objective: Objective, start: Float64Array, limits: Limits): Float64Array {
   const search = new Search(objective, start)
-  for (
-    let iteration = 0;
-    iteration < limits.max_iter && search.steepest > limits.tol;
-    iteration++
-  ) {
+  for (let steps = 0; steps < limits.max_iter && search.steepest > limits.tol; steps++) {
     // If a step fails, either the secants mislead, or only rounding is left.
     if (!search.step() && !search.forget()) break
   }
@@ -184,7 +181,7 @@ class Search {
   }
 
   #view(vector: Vector): Float64Array {
-    const first = vector / Float64Array.BYTES_PER_ELEMENT
+    const first = vector / DOUBLE
     return this.#memory.subarray(first, first + this.point.length)
   }
 }

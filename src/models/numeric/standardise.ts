@@ -1,7 +1,9 @@
 import type { Rows } from '../../base/rows.ts'
 import type { Block, DenseBlock, Matrix } from '../../features/matrix.ts'
 import type { Training } from '../model.ts'
+import { DOUBLE } from './bytes.ts'
 import { ColumnReader } from './column-reader.ts'
+import { forEachEntry } from './entries.ts'
 
 /** Each feature's moments on the training rows, where a missing value counts as the mean. */
 export interface Scaling {
@@ -38,7 +40,7 @@ function denseMoments(
   mean: Float64Array,
   variance: Float64Array,
 ): void {
-  const reader = new ColumnReader(rows, 3 * Float64Array.BYTES_PER_ELEMENT)
+  const reader = new ColumnReader(rows, 3 * DOUBLE)
   const sums = new Float64Array(reader.buffer, reader.room, 3)
   block.columns.forEach((column, feature) => {
     const start = rows.find((row) => Number.isFinite(column[row]))
@@ -65,66 +67,7 @@ function sparseMoments(block: Block, rows: Rows, mean: Float64Array, variance: F
   })
 }
 
-export interface DenseColumn {
-  /** Its index among all features. */
-  readonly feature: number
-  readonly values: Float32Array
-}
-
-export function denseColumns({ blocks }: Matrix): DenseColumn[] {
-  const columns: DenseColumn[] = []
-  let first = 0
-  for (const block of blocks) {
-    if (block.kind === 'dense') {
-      block.columns.forEach((values, index) => {
-        columns.push({ feature: first + index, values })
-      })
-    }
-    first += block.names.length
-  }
-  return columns
-}
-
-export function denseWidth({ blocks }: Matrix): number {
-  let width = 0
-  for (const { kind, names } of blocks) if (kind === 'dense') width += names.length
-  return width
-}
-
-/** Visits what the one-hot and sparse blocks hold, block by block. `at` is a place in `rows`. */
-export function forEachEntry(
-  blocks: readonly Block[],
-  rows: Rows,
-  visit: (at: number, feature: number, value: number) => void,
-): void {
-  let first = 0
-  for (const block of blocks) {
-    if (block.kind === 'one-hot') {
-      for (let at = 0; at < rows.length; at++) {
-        const code = block.codes[rows[at]]
-        if (code >= 0) visit(at, first + code, 1)
-      }
-    } else if (block.kind === 'sparse') {
-      const { offsets, indices, values } = block
-      for (let at = 0; at < rows.length; at++) {
-        for (let entry = offsets[rows[at]]; entry < offsets[rows[at] + 1]; entry++) {
-          visit(at, first + indices[entry], values[entry])
-        }
-      }
-    }
-    first += block.names.length
-  }
-}
-
 /** A value in standard deviations from the mean; 0 if it is missing. */
 export function standardised(value: number, mean: number, gain: number): number {
   return Number.isFinite(value) ? (value - mean) * gain : 0
-}
-
-/** Each feature's share in the sizes of its `effects`, which are outputs × features. */
-export function importanceOf(effects: Float64Array, features: number): Float64Array {
-  const sizes = new Float64Array(features)
-  for (let at = 0; at < effects.length; at++) sizes[at % features] += Math.abs(effects[at])
-  const total = sizes.reduce((sum, size) => sum + size, 0)
-  return total > 0 ? sizes.map((size) => size / total) : sizes
 }

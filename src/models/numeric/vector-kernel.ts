@@ -1,4 +1,5 @@
 import { Kernel } from '../wasm.ts'
+import { threadKernel } from './thread-kernel.ts'
 
 /** kernels/vectors/ gives the arguments. */
 export type Arithmetic = Record<
@@ -18,11 +19,4 @@ export type Arithmetic = Record<
 /** The address of a vector in the kernel's memory. */
 export type Vector = number
 
-let shared: Kernel<Arithmetic> | undefined
-
-/** The thread's one kernel for long vectors, emptied. Its memory is the caller's until the next call. */
-export function takeVectorKernel(): Kernel<Arithmetic> {
-  shared ??= new Kernel('vectors')
-  shared.reset()
-  return shared
-}
+export const takeVectorKernel = threadKernel(() => new Kernel<Arithmetic>('vectors'))

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { mean } from '../../base/moments.ts'
 import { Random } from '../../base/random.ts'
-import type { Rows } from '../../base/rows.ts'
+import { gather } from '../../base/rows.ts'
 import { assertFinite } from '../../base/vectors.ts'
 import type { Target } from '../../data/dataset.ts'
 import { explainLinear } from '../linear/linear-state.ts'
@@ -70,7 +71,7 @@ function fit(training: Training, params: Params): OnlineState {
   )
   const parts = series.map(({ rows }) => (weights ? rows.filter((row) => weights[row] > 0) : rows))
   const shares = uniquenessOf(target, training.chronology as Chronology)
-  const meanWeight = weights ? meanOf(weights, training.rows) : 1
+  const meanWeight = weights ? mean(gather(weights, training.rows)) : 1
   const shape = { scaling, outputs, areMoves: areMoves(target) }
   const regression = new SlidingRegression(training, shape, params)
   const gains = regression.measureGains(parts)
@@ -139,10 +140,6 @@ function addLevels(
 ): void {
   if (!levels) return
   for (let at = 0; at < values.length; at++) values[at] += sign * levels[row * values.length + at]
-}
-
-function meanOf(weights: Float64Array, rows: Rows): number {
-  return rows.reduce((sum, row) => sum + weights[row], 0) / rows.length
 }
 
 function explain({ scaling, gains, coefficients }: OnlineState): Explanation {

@@ -2,8 +2,11 @@ import { type Rows, range } from '../../base/rows.ts'
 import { roundUp } from '../../base/vectors.ts'
 import type { Matrix } from '../../features/matrix.ts'
 import type { Query } from '../model.ts'
-import { rowEntries } from '../numeric/row-entries.ts'
-import { type DenseColumn, denseColumns, type Scaling } from '../numeric/standardise.ts'
+import { DOUBLE, SINGLE } from '../numeric/bytes.ts'
+import { type DenseColumn, denseColumns } from '../numeric/dense-columns.ts'
+import { entriesOf } from '../numeric/entries.ts'
+import type { Scaling } from '../numeric/standardise.ts'
+import { threadKernel } from '../numeric/thread-kernel.ts'
 import { Kernel } from '../wasm.ts'
 
 export interface Descent {
@@ -34,9 +37,7 @@ type OnlineKernel = Record<
   (...values: number[]) => void
 >
 
-const DOUBLE = 8
-
-let shared: Kernel<OnlineKernel> | undefined
+const takeKernel = threadKernel(() => new Kernel<OnlineKernel>('online'))
 
 /**
  * A linear model that learns from a sliding window, on the rows of the data set up to the last one
@@ -61,8 +62,7 @@ export class SlidingRegression {
   readonly #spare: number
 
   constructor({ features, rows }: Query, shape: Shape, descent: Descent) {
-    shared ??= new Kernel('online')
-    const kernel = shared
+    const kernel = takeKernel()
     const { run } = kernel
     const { outputs } = shape
     const length = (rows.at(-1) ?? -1) + 1
@@ -76,13 +76,12 @@ export class SlidingRegression {
     this.#capacity = Math.min(descent.window, length)
     this.#recordBytes = (2 + padded + roundUp(outputs, 2)) * DOUBLE
 
-    kernel.reset()
     run.setEntries(...copyEntries(kernel, features, length, shape.scaling))
     this.#ring = kernel.allocate((this.#capacity + 1) * this.#recordBytes)
     this.#spare = kernel.allocate(this.#recordBytes)
     // Columns that begin their cache lines in step are waited for together.
     const columnLength = roundUp(length, 16)
-    const columns = kernel.allocate(padded * columnLength * 4)
+    const columns = kernel.allocate(padded * columnLength * SINGLE)
     const sizes = [2 * padded, padded, outputs * this.#stride, outputs]
     ;[this.#scales, this.#squares, this.#coefficients, this.passed] = sizes
       .map((size) => kernel.allocate(size * DOUBLE))
@@ -174,7 +173,7 @@ function copyEntries(
   rows: number,
   { gain }: Scaling,
 ): number[] {
-  if (matrix.blocks.every(({ kind }) => kind === 'dense')) return [0, 0, 0]
-  const { starts, features, values } = rowEntries(matrix, range(0, rows), gain)
-  return [starts, features, values].map((part) => kernel.copyIn(part))
+  if (matrix.blocks.every(({ kind }) => kind === 'dense')) return [0, 0]
+  const { starts, entries } = entriesOf(matrix, range(0, rows), gain)
+  return [kernel.copyIn(starts), kernel.copyIn(entries)]
 }

@@ -5,7 +5,7 @@ import { Random } from '../../../src/base/random.ts'
 import { range } from '../../../src/base/rows.ts'
 import { matrixOf } from '../../../src/features/matrix.ts'
 import { designOf } from '../../../src/models/linear/design.ts'
-import { TILE_ROWS } from '../../../src/models/linear/tiles.ts'
+import { TILE_ROWS } from '../../../src/models/numeric/column-reader.ts'
 import { expectClose } from '../numeric-checks.ts'
 
 const GAPS = [Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]

@@ -5,9 +5,8 @@
 //   sparse    entries, whose index is the row
 
 import { plusProduct, total } from '../doubles'
-import { addEntries, dotEntries } from './entries'
-import { plusSingles } from './singles'
-import { widened } from './tile'
+import { lowPair, plusSingles, widened } from '../singles'
+import { addEntries, dotEntries } from './entry-products'
 
 export const COLUMN: usize = 12
 
@@ -77,7 +76,7 @@ function dotSingles(at: usize, end: usize, vector: usize): f64 {
   }
   const sums = f32x4.add(f32x4.add(a, b), f32x4.add(c, d))
   const high = f32x4.shuffle(sums, sums, 2, 3, 2, 3)
-  return total(f64x2.promote_low_f32x4(f32x4.add(sums, high)))
+  return total(lowPair(f32x4.add(sums, high)))
 }
 
 function addSingles(at: usize, end: usize, factor: f32, into: usize): void {

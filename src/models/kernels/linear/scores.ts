@@ -1,5 +1,7 @@
-import { dotEntries, ENTRY } from './entries'
-import { add, combine, TILE_ROWS } from './tile'
+import { addAt } from '../doubles'
+import { firstEntry } from '../entries'
+import { dotEntries } from './entry-products'
+import { combine, TILE_ROWS } from './tile'
 
 /**
  * Writes f64[rows][count], padded to whole tiles, from tiles of dense columns and their coefficients,
@@ -33,8 +35,8 @@ export function addEntryScores(
   count: usize,
   into: usize,
 ): void {
-  for (const end = starts + rows * 4; starts < end; starts += 4, into += count * 8) {
-    const first = entries + usize(load<u32>(starts)) * ENTRY
-    add(into, dotEntries<f64>(first, entries + usize(load<u32>(starts, 4)) * ENTRY, coefficients))
+  for (let row: usize = 0; row < rows; row++, into += count * 8) {
+    const first = firstEntry(starts, entries, row)
+    addAt(into, dotEntries<f64>(first, firstEntry(starts, entries, row + 1), coefficients))
   }
 }

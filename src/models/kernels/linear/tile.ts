@@ -1,6 +1,7 @@
-// Products with one tile of a design. index.ts describes the layout.
+// Products with one tile of a design. design.ts describes the layout.
 
-import { plusProduct, total } from '../doubles'
+import { addAt, plusProduct, total } from '../doubles'
+import { widened } from '../singles'
 
 export const TILE_ROWS: usize = 16
 /** The bytes of a widened column of a tile, or of a vector over its rows: eight registers. */
@@ -8,10 +9,10 @@ export const STRIP: usize = TILE_ROWS * 8
 
 export function widen(tile: usize, columns: usize, into: usize): void {
   for (const end = into + columns * STRIP; into < end; into += 64, tile += 32) {
-    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile)))
-    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile, 8)), 16)
-    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile, 16)), 32)
-    v128.store(into, f64x2.promote_low_f32x4(v128.load64_zero(tile, 24)), 48)
+    v128.store(into, widened(tile))
+    v128.store(into, widened(tile + 8), 16)
+    v128.store(into, widened(tile + 16), 32)
+    v128.store(into, widened(tile + 24), 48)
   }
 }
 
@@ -64,19 +65,11 @@ export function addDots<Value>(strip: usize, count: usize, vector: usize, sum: u
     front = plusProduct(plusProduct(front, c, pairOf<Value>(strip, 4)), d, pairOf<Value>(strip, 6))
     let back = plusProduct(f64x2.mul(e, pairOf<Value>(strip, 8)), f, pairOf<Value>(strip, 10))
     back = plusProduct(plusProduct(back, g, pairOf<Value>(strip, 12)), h, pairOf<Value>(strip, 14))
-    add(sum, total(f64x2.add(front, back)))
+    addAt(sum, total(f64x2.add(front, back)))
   }
-}
-
-export function add(address: usize, amount: f64): void {
-  store<f64>(address, load<f64>(address) + amount)
 }
 
 /** Two rows of a strip of f32 or f64. */
 function pairOf<Value>(strip: usize, row: usize): v128 {
   return sizeof<Value>() === 4 ? widened(strip + row * 4) : v128.load(strip + row * 8)
-}
-
-export function widened(pair: usize): v128 {
-  return f64x2.promote_low_f32x4(v128.load64_zero(pair))
 }

@@ -1,4 +1,4 @@
-import { ENTRY, setEntry } from './entries'
+import { ENTRY, setEntry } from '../entries'
 import { stride, sums } from './layer'
 
 // In the order of ACTIVATIONS in mlp/network.ts. The fourth is the identity.

@@ -1,6 +1,6 @@
 // Adam, with its moments kept as fading sums, not means, which saves two products for each weight.
 
-import { plusProduct } from './products'
+import { plusSingles } from '../singles'
 
 let rate = f32x4.splat(0)
 let beta1 = f32x4.splat(0)
@@ -47,8 +47,8 @@ export function adamStep(at: usize, size: usize, gradient: usize, span: usize, d
   do {
     const low = v128.load(at)
     const high = v128.load(at, 16)
-    const lowSlope = plusProduct(v128.load(gradient), shrink, low)
-    const highSlope = plusProduct(v128.load(gradient, 16), shrink, high)
+    const lowSlope = plusSingles(v128.load(gradient), shrink, low)
+    const highSlope = plusSingles(v128.load(gradient, 16), shrink, high)
     const lowSum = faded(at + size, sumKept, lowSlope)
     const highSum = faded(at + size + 16, sumKept, highSlope)
     const lowRoot = rootOf(at + 2 * size, squaresKept, lowSlope, floor)
@@ -73,7 +73,7 @@ export function flushRow(at: usize, size: usize, span: usize): void {
 
 /** Fades the sum at `address` and adds to it. */
 function faded(address: usize, kept: v128, latest: v128): v128 {
-  const sum = plusProduct(latest, kept, v128.load(address))
+  const sum = plusSingles(latest, kept, v128.load(address))
   v128.store(address, sum)
   return sum
 }

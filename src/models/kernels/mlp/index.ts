@@ -3,8 +3,7 @@
 // About half of a ReLU layer's outputs are zero, and nearly all of a bag of words. So a layer's
 // input is always a list of entries, and every product adds up only the matrix rows that they name.
 //
-//   starts   u32[rows + 1]                  row r owns the entries from starts[r] up to starts[r + 1]
-//   entries  { index: u32, value: f32 }[]   each row ends with (inputs, 1), which brings in the bias
+//   entries  as ../entries.ts has them      each row ends with (inputs, 1), which brings in the bias
 //   weights  f32[inputs + 1][stride]        then Adam's two moments, each of the same shape
 //   sums     f32[rows][stride]              a layer's outputs; on the way back, the loss's slopes
 //
@@ -12,12 +11,12 @@
 
 export { activate } from './activation'
 export { setAdam } from './adam'
-export { transpose } from './entries'
 export { useLayer } from './layer'
+export { transpose } from './transpose'
 
+import { ENTRY, firstEntry, indexAt, VALUE } from '../entries'
 import { RELU, slopeAt } from './activation'
 import { adamStep, flushed, flushRow } from './adam'
-import { ENTRY, entryAt, indexOf, VALUE } from './entries'
 import { inputs, span, stride, sums, weights } from './layer'
 import { NARROW, sumAndDot, sumNarrow, sumWide, WIDE } from './products'
 
@@ -28,8 +27,8 @@ const FLUSH_EVERY = 32
 export function forward(starts: usize, entries: usize, rows: usize): void {
   for (let panel: usize = 0; panel < span; panel += WIDE) {
     for (let row: usize = 0; row < rows; row++) {
-      const first = entryAt(starts, entries, row)
-      const end = entryAt(starts, entries, row + 1)
+      const first = firstEntry(starts, entries, row)
+      const end = firstEntry(starts, entries, row + 1)
       sumPanel(first, end, weights, panel, sums + row * stride)
     }
   }
@@ -54,8 +53,8 @@ export function backward(
 ): void {
   const size = (inputs + 1) * stride
   for (let input: usize = 0; input <= inputs; input++) {
-    const first = entryAt(starts, entries, input)
-    const end = entryAt(starts, entries, input + 1)
+    const first = firstEntry(starts, entries, input)
+    const end = firstEntry(starts, entries, input + 1)
     if (earlier === 0 && first === end) continue
     const own = weights + input * stride
     if (earlier !== 0 && input < inputs && first < end) {
@@ -96,7 +95,7 @@ function passBack(
     if (activation !== RELU) {
       slope = f32x4.mul(slope, slopeAt(v128.load32_splat(entry, VALUE), activation))
     }
-    v128.store32_lane(earlier + indexOf(entry) * earlierStride, flushed(slope), 0)
+    v128.store32_lane(earlier + indexAt(entry) * earlierStride, flushed(slope), 0)
     entry += ENTRY
     dots += 16
   } while (entry < end)

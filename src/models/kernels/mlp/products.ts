@@ -1,14 +1,11 @@
 // Sums of the matrix rows that a list of entries names, each times its entry's value.
 
-import { ENTRY, indexOf, VALUE } from './entries'
+import { ENTRY, indexAt, VALUE } from '../entries'
+import { plusSingles } from '../singles'
 
 /** The bytes of a panel of columns: eight registers of sums, or four. */
 export const WIDE: usize = 128
 export const NARROW: usize = 64
-
-export function plusProduct(sum: v128, a: v128, b: v128): v128 {
-  return f32x4.add(sum, f32x4.mul(a, b))
-}
 
 /** Writes the sums of one panel. */
 export function sumWide(entry: usize, end: usize, matrix: usize, stride: usize, into: usize): void {
@@ -21,16 +18,16 @@ export function sumWide(entry: usize, end: usize, matrix: usize, stride: usize, 
   let g = a
   let h = a
   for (; entry < end; entry += ENTRY) {
-    const row = matrix + indexOf(entry) * stride
+    const row = matrix + indexAt(entry) * stride
     const value = v128.load32_splat(entry, VALUE)
-    a = plusProduct(a, value, v128.load(row))
-    b = plusProduct(b, value, v128.load(row, 16))
-    c = plusProduct(c, value, v128.load(row, 32))
-    d = plusProduct(d, value, v128.load(row, 48))
-    e = plusProduct(e, value, v128.load(row, 64))
-    f = plusProduct(f, value, v128.load(row, 80))
-    g = plusProduct(g, value, v128.load(row, 96))
-    h = plusProduct(h, value, v128.load(row, 112))
+    a = plusSingles(a, value, v128.load(row))
+    b = plusSingles(b, value, v128.load(row, 16))
+    c = plusSingles(c, value, v128.load(row, 32))
+    d = plusSingles(d, value, v128.load(row, 48))
+    e = plusSingles(e, value, v128.load(row, 64))
+    f = plusSingles(f, value, v128.load(row, 80))
+    g = plusSingles(g, value, v128.load(row, 96))
+    h = plusSingles(h, value, v128.load(row, 112))
   }
   storeFour(into, a, b, c, d)
   storeFour(into + NARROW, e, f, g, h)
@@ -48,12 +45,12 @@ export function sumNarrow(
   let c = a
   let d = a
   for (; entry < end; entry += ENTRY) {
-    const row = matrix + indexOf(entry) * stride
+    const row = matrix + indexAt(entry) * stride
     const value = v128.load32_splat(entry, VALUE)
-    a = plusProduct(a, value, v128.load(row))
-    b = plusProduct(b, value, v128.load(row, 16))
-    c = plusProduct(c, value, v128.load(row, 32))
-    d = plusProduct(d, value, v128.load(row, 48))
+    a = plusSingles(a, value, v128.load(row))
+    b = plusSingles(b, value, v128.load(row, 16))
+    c = plusSingles(c, value, v128.load(row, 32))
+    d = plusSingles(d, value, v128.load(row, 48))
   }
   storeFour(into, a, b, c, d)
 }
@@ -81,21 +78,21 @@ export function sumAndDot(
   let c = a
   let d = a
   do {
-    const row = matrix + indexOf(entry) * stride
+    const row = matrix + indexAt(entry) * stride
     const value = v128.load32_splat(entry, VALUE)
     let dot = v128.load(dots)
     let part = v128.load(row)
-    a = plusProduct(a, value, part)
-    dot = plusProduct(dot, first, part)
+    a = plusSingles(a, value, part)
+    dot = plusSingles(dot, first, part)
     part = v128.load(row, 16)
-    b = plusProduct(b, value, part)
-    dot = plusProduct(dot, second, part)
+    b = plusSingles(b, value, part)
+    dot = plusSingles(dot, second, part)
     part = v128.load(row, 32)
-    c = plusProduct(c, value, part)
-    dot = plusProduct(dot, third, part)
+    c = plusSingles(c, value, part)
+    dot = plusSingles(dot, third, part)
     part = v128.load(row, 48)
-    d = plusProduct(d, value, part)
-    dot = plusProduct(dot, fourth, part)
+    d = plusSingles(d, value, part)
+    dot = plusSingles(dot, fourth, part)
     v128.store(dots, dot)
     entry += ENTRY
     dots += 16

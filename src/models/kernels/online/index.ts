@@ -1,14 +1,14 @@
 // A linear model of how labels deviate from a window's centres, given how the features do. The
 // centres are its intercept, and they follow a price wherever it wanders.
 //
-//   starts        u32[rows + 1]        row r owns the entries from starts[r] up to starts[r + 1]
-//   features      u32[entries]         of the one-hot and sparse blocks
-//   values        f32[entries]
+//   entries       the one-hot and sparse features, as ../entries.ts has them
 //   coefficients  f64[outputs][stride]      the dense ones, padded to pairs, then one for each feature
 //   passed        f64[outputs]         labels on their way in, predictions on their way out
 
 export { setColumns, setRing } from './window'
 
+import { plusProduct, total } from '../doubles'
+import { ENTRY, firstEntry, indexAt, valueAt } from '../entries'
 import { stepped } from '../tree-random'
 import {
   add,
@@ -30,8 +30,7 @@ const AGE_BITS = 10
 const AGES = memory.data(8 << AGE_BITS)
 
 let starts: usize = 0
-let features: usize = 0
-let values: usize = 0
+let entries: usize = 0
 let coefficients: usize = 0
 let strideBytes: usize = 0
 let passed: usize = 0
@@ -44,10 +43,9 @@ let chances: u64 = 0
 let square: f64 = 0
 
 /** Without any entries, `startsAt` is 0. */
-export function setEntries(startsAt: usize, featuresAt: usize, valuesAt: usize): void {
+export function setEntries(startsAt: usize, entriesAt: usize): void {
   starts = startsAt
-  features = featuresAt
-  values = valuesAt
+  entries = entriesAt
 }
 
 export function setModel(coefficientsAt: usize, stride: usize, passedAt: usize, moves: bool): void {
@@ -97,7 +95,7 @@ export function measure(row: usize, squares: usize): void {
   const record = add(row, passed, 1)
   for (let at: usize = 0; at < featureBytes; at += 16) {
     const deviation = deviationOf(record, at)
-    v128.store(squares + at, f64x2.add(v128.load(squares + at), f64x2.mul(deviation, deviation)))
+    v128.store(squares + at, plusProduct(v128.load(squares + at), deviation, deviation))
   }
 }
 
@@ -113,9 +111,9 @@ function step(record: usize, output: usize): void {
     const change = f64x2.mul(f64x2.splat(length), deviationOf(record, at))
     v128.store(own + at, f64x2.mul(f64x2.add(v128.load(own + at), change), f64x2.splat(kept)))
   }
-  for (let entry = entryAt(record, 0), end = entryAt(record, 1); entry < end; entry += 4) {
+  for (let entry = entryAt(record, 0), end = entryAt(record, 1); entry < end; entry += ENTRY) {
     const coefficient = sparseCoefficient(own, entry)
-    store<f64>(coefficient, (load<f64>(coefficient) + length * load<f32>(values + entry)) * kept)
+    store<f64>(coefficient, (load<f64>(coefficient) + length * valueAt(entry)) * kept)
   }
 }
 
@@ -124,13 +122,13 @@ function scoreOf(record: usize, own: usize): f64 {
   let squares = scores
   for (let at: usize = 0; at < featureBytes; at += 16) {
     const deviation = deviationOf(record, at)
-    scores = f64x2.add(scores, f64x2.mul(deviation, v128.load(own + at)))
-    squares = f64x2.add(squares, f64x2.mul(deviation, deviation))
+    scores = plusProduct(scores, deviation, v128.load(own + at))
+    squares = plusProduct(squares, deviation, deviation)
   }
-  let score = f64x2.extract_lane(scores, 0) + f64x2.extract_lane(scores, 1)
-  square = f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1)
-  for (let entry = entryAt(record, 0), end = entryAt(record, 1); entry < end; entry += 4) {
-    const value: f64 = load<f32>(values + entry)
+  let score = total(scores)
+  square = total(squares)
+  for (let entry = entryAt(record, 0), end = entryAt(record, 1); entry < end; entry += ENTRY) {
+    const value: f64 = valueAt(entry)
     score += value * load<f64>(sparseCoefficient(own, entry))
     square += value * value
   }
@@ -141,12 +139,11 @@ function labelCentre(output: usize): f64 {
   return areMoves ? 0 : load<f64>(labelAt(sums, output)) * share
 }
 
-/** The byte offset of the first entry of a record's row, or of the row after. */
+/** The first entry of a record's row, or of the row after. */
 function entryAt(record: usize, after: usize): usize {
-  if (starts === 0) return 0
-  return usize(load<u32>(starts + (rowOf(record) + after) * 4)) * 4
+  return starts === 0 ? 0 : firstEntry(starts, entries, rowOf(record) + after)
 }
 
 function sparseCoefficient(own: usize, entry: usize): usize {
-  return own + featureBytes + usize(load<u32>(features + entry)) * 8
+  return own + featureBytes + indexAt(entry) * 8
 }

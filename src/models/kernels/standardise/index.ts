@@ -4,6 +4,7 @@
 //   rows     u32[count], padded to a multiple of 4 with rows that are there
 
 import { plusProduct, set, total } from '../doubles'
+import { highPair, lowPair, narrowed } from '../singles'
 
 const TILE_ROWS: usize = 16
 
@@ -19,8 +20,8 @@ export function writeSums(values: usize, rows: usize, count: usize, pivot: f32, 
     const four = gather(values, rows + at * 4)
     const counted = v128.and(finiteLanes(four), i32x4.lt_u(places, i32x4.splat(i32(count))))
     const kept = v128.bitselect(four, pivots, counted)
-    const low = f64x2.sub(f64x2.promote_low_f32x4(kept), wide)
-    const high = f64x2.sub(highHalf(kept), wide)
+    const low = f64x2.sub(lowPair(kept), wide)
+    const high = f64x2.sub(highPair(kept), wide)
     counts = i32x4.sub(counts, counted)
     sums = f64x2.add(sums, f64x2.add(low, high))
     squares = f64x2.add(squares, plusProduct(f64x2.mul(low, low), high, high))
@@ -32,10 +33,10 @@ export function writeSums(values: usize, rows: usize, count: usize, pivot: f32, 
 }
 
 /**
- * Writes (value − centre) × gain, with `mean` for what is not finite, in runs of 16 rows that lie
+ * Writes (value − centre) × gain, with `mean` for what is not finite, into tiles of 16 rows that lie
  * `stride` bytes apart. Here the rows are padded to a multiple of 16.
  */
-export function writeRuns(
+export function writeIntoTiles(
   values: usize,
   rows: usize,
   count: usize,
@@ -50,11 +51,10 @@ export function writeRuns(
   const missing = f32x4.splat(f32((mean - centre) * gain))
   for (let at: usize = 0; at < count; at += 4) {
     const four = gather(values, rows + at * 4)
-    const low = f64x2.mul(f64x2.sub(f64x2.promote_low_f32x4(four), centres), gains)
-    const high = f64x2.mul(f64x2.sub(highHalf(four), centres), gains)
-    const scaled = i64x2.shuffle(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 2)
+    const low = f64x2.mul(f64x2.sub(lowPair(four), centres), gains)
+    const high = f64x2.mul(f64x2.sub(highPair(four), centres), gains)
     const place = into + (at / TILE_ROWS) * stride + (at % TILE_ROWS) * 4
-    v128.store(place, v128.bitselect(scaled, missing, finiteLanes(four)))
+    v128.store(place, v128.bitselect(narrowed(low, high), missing, finiteLanes(four)))
   }
 }
 
@@ -67,8 +67,4 @@ function gather(values: usize, rows: usize): v128 {
 
 function finiteLanes(four: v128): v128 {
   return f32x4.lt(f32x4.abs(four), f32x4.splat(f32.POSITIVE_INFINITY))
-}
-
-function highHalf(four: v128): v128 {
-  return f64x2.promote_low_f32x4(f32x4.shuffle(four, four, 2, 3, 2, 3))
 }

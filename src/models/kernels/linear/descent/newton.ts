@@ -1,7 +1,7 @@
 // A loss with a single score, over a design by column, and its proximal Newton steps.
 //
 //   columns           column[width], as column.ts has them
-//   labels, shares    f64[rows], as index.ts has them
+//   labels, shares    f64[rows], as design.ts has them
 //   point, gradient   f64[width + 1]      the last belongs to the constant that every score has
 //   slopes, wide      f64[rows]
 //   roots             f32[rows]

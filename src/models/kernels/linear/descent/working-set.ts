@@ -11,9 +11,9 @@
 //   wide      f64[rows], all 0 between uses
 
 import { plusProduct, set, total } from '../../doubles'
+import { ENTRY, indexAt, setEntry, valueAt } from '../../entries'
+import { highPair, lowPair, widened } from '../../singles'
 import { addColumn, dotColumn, endOf, isDense, startOf } from '../column'
-import { ENTRY, indexAt } from '../entries'
-import { widened } from '../tile'
 import { curvatures, placeOf, size } from './state'
 
 export const MEMBER: usize = 32
@@ -113,8 +113,8 @@ function copyDense(column: usize): v128 {
   const end = endOf(column)
   for (let at = startOf(column), root = roots; at < end; at += 16, root += 16, into += 16) {
     const copy = f32x4.mul(v128.load(at), v128.load(root))
-    const low = f64x2.promote_low_f32x4(copy)
-    const high = f64x2.promote_low_f32x4(f32x4.shuffle(copy, copy, 2, 3, 2, 3))
+    const low = lowPair(copy)
+    const high = highPair(copy)
     v128.store(into, copy)
     totals = f64x2.add(totals, plusProduct(f64x2.mul(low, widened(root)), high, widened(root + 8)))
     squares = f64x2.add(squares, plusProduct(f64x2.mul(low, low), high, high))
@@ -129,9 +129,8 @@ function copyEntries(column: usize): v128 {
   let into = top
   for (let at = startOf(column), end = endOf(column); at < end; at += ENTRY, into += ENTRY) {
     const root = load<f32>(roots + indexAt(at) * 4)
-    const copy = root * load<f32>(at, 4)
-    store<u32>(into, u32(indexAt(at)))
-    store<f32>(into, copy, 4)
+    const copy = root * valueAt(at)
+    setEntry(into, indexAt(at), copy)
     sum += f64(copy) * f64(root)
     square += f64(copy) * f64(copy)
   }

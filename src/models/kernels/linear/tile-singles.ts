@@ -1,9 +1,10 @@
 // Products with one tile in 32 bits, which take four rows at a time and widen none. Only their sums
-// over the tile go on in 64 bits. index.ts describes the layout.
+// over the tile go on in 64 bits. design.ts describes the layout.
 
+import { highPair, lowPair, narrowed, plusSingles } from '../singles'
 import { TILE_ROWS } from './tile'
 
-const COLUMN: usize = TILE_ROWS * 4
+const TILE_COLUMN: usize = TILE_ROWS * 4
 
 /** Adds the first `count` columns, each times its f32 coefficient, to a strip. */
 export function addCombined(column: usize, count: usize, coefficient: usize, into: usize): void {
@@ -11,7 +12,11 @@ export function addCombined(column: usize, count: usize, coefficient: usize, int
   let b = a
   let c = a
   let d = a
-  for (const end = column + count * COLUMN; column < end; column += COLUMN, coefficient += 4) {
+  for (
+    const end = column + count * TILE_COLUMN;
+    column < end;
+    column += TILE_COLUMN, coefficient += 4
+  ) {
     const factor = v128.load32_splat(coefficient)
     a = plusSingles(a, factor, v128.load(column))
     b = plusSingles(b, factor, v128.load(column, 16))
@@ -26,20 +31,20 @@ export function addCombined(column: usize, count: usize, coefficient: usize, int
 
 /** Adds each column's dot product with a strip to its f64 sum. `count` is a multiple of 4. */
 export function addSingleDots(column: usize, count: usize, strip: usize, sum: usize): void {
-  const a = narrowed(strip)
-  const b = narrowed(strip + 32)
-  const c = narrowed(strip + 64)
-  const d = narrowed(strip + 96)
-  for (const end = column + count * COLUMN; column < end; column += 4 * COLUMN, sum += 32) {
-    const front = folded(products(column, a, b, c, d), products(column + COLUMN, a, b, c, d))
-    const third = column + 2 * COLUMN
-    const back = folded(products(third, a, b, c, d), products(third + COLUMN, a, b, c, d))
+  const a = fourAt(strip)
+  const b = fourAt(strip + 32)
+  const c = fourAt(strip + 64)
+  const d = fourAt(strip + 96)
+  for (
+    const end = column + count * TILE_COLUMN;
+    column < end;
+    column += 4 * TILE_COLUMN, sum += 32
+  ) {
+    const front = folded(products(column, a, b, c, d), products(column + TILE_COLUMN, a, b, c, d))
+    const third = column + 2 * TILE_COLUMN
+    const back = folded(products(third, a, b, c, d), products(third + TILE_COLUMN, a, b, c, d))
     addFour(sum, f32x4.add(i64x2.shuffle(front, back, 0, 2), i64x2.shuffle(front, back, 1, 3)))
   }
-}
-
-export function plusSingles(sum: v128, a: v128, b: v128): v128 {
-  return f32x4.add(sum, f32x4.mul(a, b))
 }
 
 /** Four parts of a column's dot product with the 16 values. */
@@ -54,13 +59,11 @@ function folded(a: v128, b: v128): v128 {
   return f32x4.add(f32x4.shuffle(a, b, 0, 4, 1, 5), f32x4.shuffle(a, b, 2, 6, 3, 7))
 }
 
-function narrowed(doubles: usize): v128 {
-  const low = f32x4.demote_f64x2_zero(v128.load(doubles))
-  return i64x2.shuffle(low, f32x4.demote_f64x2_zero(v128.load(doubles, 16)), 0, 2)
+function fourAt(doubles: usize): v128 {
+  return narrowed(v128.load(doubles), v128.load(doubles, 16))
 }
 
 function addFour(doubles: usize, singles: v128): void {
-  const high = f64x2.promote_low_f32x4(i64x2.shuffle(singles, singles, 1, 1))
-  v128.store(doubles, f64x2.add(v128.load(doubles), f64x2.promote_low_f32x4(singles)))
-  v128.store(doubles, f64x2.add(v128.load(doubles, 16), high), 16)
+  v128.store(doubles, f64x2.add(v128.load(doubles), lowPair(singles)))
+  v128.store(doubles, f64x2.add(v128.load(doubles, 16), highPair(singles)), 16)
 }

@@ -1,17 +1,8 @@
-// The entries of a sparse row or column, { index: u32, value: f32 }[], against a vector of `Value`.
+// The entries of a sparse row or column against a vector of `Value`.
 
-import { total } from '../doubles'
-import { add } from './tile'
-
-export const ENTRY: usize = 8
-
-export function indexAt(entry: usize): usize {
-  return load<u32>(entry)
-}
-
-export function valueAt(entry: usize): f64 {
-  return load<f32>(entry, 4)
-}
+import { addAt, total } from '../doubles'
+import { ENTRY, indexAt, valueAt } from '../entries'
+import { lowPair } from '../singles'
 
 export function dotEntries<Value>(entry: usize, end: usize, vector: usize): f64 {
   let sums = f64x2.splat(0)
@@ -20,13 +11,8 @@ export function dotEntries<Value>(entry: usize, end: usize, vector: usize): f64 
     const second = vector + indexAt(entry + ENTRY) * sizeof<Value>()
     const products =
       sizeof<Value>() === 4
-        ? f64x2.promote_low_f32x4(
-            f32x4.mul(twoValues(entry), v128.load32_lane(second, v128.load32_zero(first), 1)),
-          )
-        : f64x2.mul(
-            f64x2.promote_low_f32x4(twoValues(entry)),
-            v128.load64_lane(second, v128.load64_zero(first), 1),
-          )
+        ? lowPair(f32x4.mul(twoValues(entry), v128.load32_lane(second, v128.load32_zero(first), 1)))
+        : f64x2.mul(lowPair(twoValues(entry)), v128.load64_lane(second, v128.load64_zero(first), 1))
     sums = f64x2.add(sums, products)
   }
   if (entry === end) return total(sums)
@@ -37,8 +23,8 @@ export function addEntries<Value>(entry: usize, end: usize, factor: f64, into: u
   const single = f32(factor)
   for (; entry < end; entry += ENTRY) {
     const at = into + indexAt(entry) * sizeof<Value>()
-    if (sizeof<Value>() === 4) store<f32>(at, load<f32>(at) + single * load<f32>(entry, 4))
-    else add(at, factor * valueAt(entry))
+    if (sizeof<Value>() === 4) store<f32>(at, load<f32>(at) + single * valueAt(entry))
+    else addAt(at, factor * valueAt(entry))
   }
 }
 
