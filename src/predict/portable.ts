@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import { unpack } from '../base/pack.ts'
-import { version } from '../base/package.ts'
+import { isLaterRelease, version } from '../base/package.ts'
 import { type Layout, layoutOf } from '../data/new-data.ts'
 import { hasMark } from '../data/read/file.ts'
 import type { Trial } from '../evaluate/problem.ts'
@@ -56,7 +56,8 @@ export function unpackPortable(bytes: Uint8Array, source: string): Portable {
   if (portable?.format !== 'foldwise-model') {
     throw new InputError(`${source} is not a whole Foldwise model; \`foldwise export\` writes one`)
   }
-  if (portable.formatVersion !== 1) {
+  // A later release's experiment may name models and keys that this one does not know.
+  if (portable.formatVersion !== 1 || isLaterRelease(String(portable.foldwise))) {
     throw new InputError(
       `${source} was written by Foldwise ${portable.foldwise}; upgrade to read it`,
     )
