@@ -5,7 +5,7 @@ import { type CsvValue, rowsToCsv } from '../../data/write-csv.ts'
 import { data } from '../../sweep/data-file.ts'
 import { collect, formatOption, jsonOption, setOption, wholeNumber } from '../options.ts'
 import { grid } from '../terminal/grid.ts'
-import { type Line, print, printCsv, printJson, printNotice } from '../terminal/output.ts'
+import { type Line, print, printCsv, printJsonList, printNotice } from '../terminal/output.ts'
 
 const FIELDS = ['end', 'leader', 'follower', 'lag', 'correlation'] as const
 const MAX_LAG = 100_000
@@ -43,7 +43,7 @@ export default function (command: Command): void {
       read.notes.forEach(printNotice)
       const { pairs, notes } = correlateTable(read.table, { ...options, columns })
       if (format === 'csv') await printCsv(rowsToCsv(FIELDS, csvRows(pairs)))
-      else if (format === 'json') printJson([...pairs])
+      else if (format === 'json') await printJsonList(pairs)
       else print(summary(pairs))
       notes.forEach(printNotice)
     })

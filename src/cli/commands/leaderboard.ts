@@ -5,7 +5,7 @@ import { leaderboard } from '../../sweep/queries.ts'
 import type { RankedTrial } from '../../sweep/ranking.ts'
 import { collect, formatOption, jsonOption, wholeNumber } from '../options.ts'
 import { sections } from '../terminal/grid.ts'
-import { print, printCsv, printJson, printNotice } from '../terminal/output.ts'
+import { print, printCsv, printJsonList, printNotice } from '../terminal/output.ts'
 import { shownMetrics, sweepReport, trialGrid } from '../terminal/sweep.ts'
 
 export default function (command: Command): void {
@@ -38,7 +38,7 @@ export default function (command: Command): void {
         top: all ? undefined : top,
       })
       if (notice) printNotice(notice)
-      if (format === 'json') return printJson(trials)
+      if (format === 'json') return printJsonList(trials)
       if (format === 'csv') return printCsv(csvOf(trials))
       if (sweeps.length === 1) return print(sweepReport(sweeps[0], trials, by))
       const metrics = [...new Set(sweeps.flatMap((sweep) => shownMetrics(sweep, by)))]

@@ -7,6 +7,8 @@ import { printable } from '../../base/printable.ts'
 /** One line of a report. Its text may be the user's, so it is made printable when it is printed. */
 export type Line = string | { readonly text: string; readonly style: 'bold' | 'dim' | 'yellow' }
 
+const PIECE_LENGTH = 1 << 16
+
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error
@@ -27,13 +29,30 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2).split('\n'))
 }
 
+/** As `printJson` prints an array, but piece by piece, since a string holds only 512 MB. */
+export async function printJsonList(items: Iterable<unknown>): Promise<void> {
+  let text = '['
+  let separator = ''
+  for (const item of items) {
+    const lines = JSON.stringify(item, null, 2).split('\n').map(printable)
+    text += `${separator}\n  ${lines.join('\n  ')}`
+    separator = ','
+    if (text.length < PIECE_LENGTH) continue
+    await write(text)
+    text = ''
+  }
+  await write(separator ? `${text}\n]\n` : '[]\n')
+}
+
 /** A file or a pipe gets the exact text. A terminal gets none of its control characters. */
 export async function printCsv(chunks: Iterable<string>): Promise<void> {
-  const { stdout } = process
   for (const chunk of chunks) {
-    const text = stdout.isTTY ? chunk.split('\n').map(printable).join('\n') : chunk
-    if (!stdout.write(text)) await once(stdout, 'drain')
+    await write(process.stdout.isTTY ? chunk.split('\n').map(printable).join('\n') : chunk)
   }
+}
+
+async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain')
 }
 
 export function printNotice(notice: string): void {
