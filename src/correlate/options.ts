@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { InputError } from '../base/input-error.ts'
+import { validate } from '../experiment/validate.ts'
 
 const optionsSchema = z.strictObject({
   window: z.int().min(3).default(64).describe('The rows that a correlation spans.'),
@@ -29,11 +30,7 @@ export type Settings = z.output<typeof optionsSchema> & { readonly step: number 
 const USUAL_STEPS_PER_WINDOW = 8
 
 export function settingsOf(options: CorrelateOptions): Settings {
-  const { data, error } = optionsSchema.safeParse(options)
-  if (error) {
-    const [{ path, message }] = error.issues
-    throw new InputError(`${String(path[0] ?? 'options')}: ${message}`)
-  }
+  const data = validate(optionsSchema, options)
   const { window, step = stepFor(window) } = data
   if (window % step !== 0) {
     throw new InputError(

@@ -102,7 +102,7 @@ function isOtherKind(issue: Issue): boolean {
 
 function describe(issue: Issue, name: string): string {
   const { input } = issue
-  const found = `not ${JSON.stringify(input)?.slice(0, 60)}`
+  const found = `not ${typeof input === 'number' ? input : JSON.stringify(input)?.slice(0, 60)}`
   // zod's own messages start with a capital. The rest were written for their key.
   if (!/^[A-Z][a-z]+ /.test(issue.message)) return `${name}: ${issue.message}`
   if (issue.code === 'too_small' || issue.code === 'too_big') {
