@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error.ts'
 import type { Random } from '../base/random.ts'
-import { type Axis, axisOf } from './axis.ts'
+import { type Axis, axisOf, clamp } from './axis.ts'
 import type { Params, Space, Value } from './space.ts'
 
 const MOST_DIMENSIONS = 1000
@@ -80,6 +80,6 @@ export class Domain {
     const axis = this.axes[index]
     if (!axis.ordered) return coordinate
     if (Number.isFinite(axis.levels)) return axis.coordinate(axis.value(coordinate))
-    return Math.min(1, Math.max(0, coordinate))
+    return clamp(coordinate, 0, 1)
   }
 }

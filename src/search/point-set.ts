@@ -1,8 +1,8 @@
 import { scramble } from '../base/scramble.ts'
 import type { Point } from './domain.ts'
 
-const number = new Float64Array(1)
-const halves = new Int32Array(number.buffer)
+const double = new Float64Array(1)
+const halves = new Int32Array(double.buffer)
 
 /** A set of points that keeps a 53-bit hash of each, so that a million of them take little room. */
 export class PointSet {
@@ -26,7 +26,7 @@ function hash(point: Point): number {
   let b = 0x243f6a88 | 0
   for (const coordinate of point) {
     // NaN has many bit patterns, and zero has two.
-    number[0] = Number.isNaN(coordinate) ? -1 : coordinate + 0
+    double[0] = Number.isNaN(coordinate) ? -1 : coordinate + 0
     a = scramble(a ^ halves[0])
     b = scramble(b ^ halves[1]) + a
     a = scramble(a ^ b)

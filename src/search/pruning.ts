@@ -5,7 +5,7 @@ import type { PruningReference } from './search.ts'
 
 /** One leader shows how hard each fold is, but not how much trials vary on it. */
 export const FEWEST_LEADERS = 2
-const OPENING_TRIALS = 8
+const EXEMPT_AT_FIRST = 8
 const EXEMPT_SHARE = 0.04
 const USUAL_MARGIN = 2.4
 /** Another model may cost a hundred times as much as the leaders, and still be the winner. */
@@ -29,7 +29,7 @@ type Leaders = PruningReference['leaders']
  * the verdict can estimate from these trials what the whole sweep would have shown.
  */
 export function exemptFromPruning(seed: number, number: number): boolean {
-  return number < OPENING_TRIALS || new Random(seed, 'exempt', number).float() < EXEMPT_SHARE
+  return number < EXEMPT_AT_FIRST || new Random(seed, 'exempt', number).float() < EXEMPT_SHARE
 }
 
 /**

@@ -10,10 +10,10 @@ export interface Ranked extends Observation {
 /** Best first: feasible trials by loss, then the others by violation, failed ones last. */
 export function rank(observations: readonly Observation[], random: Random): Ranked[] {
   const feasible = observations.filter(({ violation }) => violation === 0)
-  const lossOf = scalarisation(feasible, random)
+  const combined = scalarisation(feasible, random)
   return observations
     .map(({ number, point, losses, violation, pruned }) => {
-      const loss = violation === 0 ? lossOf(losses) : Number.NaN
+      const loss = violation === 0 ? combined(losses) : Number.NaN
       return { number, point, losses, violation, pruned, loss }
     })
     .sort((a, b) => a.violation - b.violation || a.loss - b.loss || a.number - b.number)

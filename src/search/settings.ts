@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { durationSchema } from '../base/duration.ts'
 
-export const MOST_TRIALS = 1_000_000
+const MOST_TRIALS = 1_000_000
 
-/** The keys of the `search:` section. */
-export const searchShape = {
+/** The `search:` section. */
+export const searchSchema = z.strictObject({
   sampler: z
     .enum(['auto', 'tpe', 'random', 'grid'])
     .default('auto')
@@ -49,8 +49,6 @@ export const searchShape = {
     .optional()
     .describe('End the run after this long, such as 30m. The next run continues it.'),
   trial_timeout: durationSchema.optional().describe('Fail a trial that runs longer than this.'),
-}
-
-export const searchSchema = z.strictObject(searchShape)
+})
 
 export type SearchSettings = z.infer<typeof searchSchema>

@@ -11,10 +11,14 @@ import { type Price, pricing, tollsAt } from './thrift.ts'
 import { tpeCandidates } from './tpe.ts'
 
 const OPENING_TRIALS = 8
+/** After this many results the process takes turns with TPE. */
 const PROCESS_TRIALS = 200
 const MOST_PROCESS_AXES = 100
+/** Hyperparameters are fitted to the newest results. */
 const MOST_FITTED = 500
-const MOST_PENDING = 24
+/** The process takes in only the newest of the running trials. */
+const MOST_RUNNING = 24
+/** Of the best trials, from which so many mutations are drawn, and a shortlist of those is priced. */
 const PARENTS = 5
 const MUTATIONS = 40
 const SHORTLIST = 12
@@ -42,7 +46,7 @@ export function autoSampler(context: SamplerContext): Sampler {
     const shared = observations.length >= PROCESS_TRIALS
     if ((shared && length % 2 === 0) || domain.axes.length > MOST_PROCESS_AXES)
       return tpeCandidates(domain, ranked, pending, random)
-    const running = pending.slice(-MOST_PENDING)
+    const running = pending.slice(-MOST_RUNNING)
     const gain = new ExpectedImprovement(domain, hyperparameters(), evidenceOf(ranked), running)
     const pool = Array.from({ length: MUTATIONS }, () => mutation(domain, ranked, random))
     return refine(domain, gain, price, pool, random)

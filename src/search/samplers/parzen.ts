@@ -16,32 +16,22 @@ interface Column {
   readonly peaks: Float64Array
 }
 
-/** A mixture of one kernel around each point and a uniform one, which keeps all places possible. */
+/** An even mixture of one kernel around each point and a uniform one, which keeps all places possible. */
 export class Parzen {
   readonly #domain: Domain
   readonly #points: readonly Point[]
-  readonly #weights: readonly number[]
-  readonly #logWeights: Float64Array
   readonly #columns: (Column | undefined)[]
   readonly #terms: Float64Array
 
-  /** `weights` should average 1, which is the weight of the uniform kernel. */
-  constructor(domain: Domain, points: readonly Point[], weights = points.map(() => 1)) {
+  constructor(domain: Domain, points: readonly Point[]) {
     this.#domain = domain
     this.#points = [...points, domain.axes.map(() => Number.NaN)]
-    const total = weights.reduce((sum, weight) => sum + weight, 1)
-    this.#weights = [...weights, 1].map((weight) => weight / total)
-    this.#logWeights = new Float64Array(this.#weights.map(Math.log))
     this.#columns = domain.axes.map(() => undefined)
     this.#terms = new Float64Array(this.#points.length)
   }
 
   draw(random: Random): Point {
-    let kernel = 0
-    for (let rest = random.float(); kernel < this.#weights.length - 1; kernel++) {
-      rest -= this.#weights[kernel]
-      if (rest < 0) break
-    }
+    const kernel = Math.floor(random.float() * this.#points.length)
     return this.#domain.build(random, (axis) => {
       const centre = this.#points[kernel][axis]
       if (Number.isNaN(centre)) return centre
@@ -58,7 +48,7 @@ export class Parzen {
   /** Relative to the uniform distribution. */
   logDensity(point: Point): number {
     const terms = this.#terms
-    terms.set(this.#logWeights)
+    terms.fill(Math.log(1 / terms.length))
     for (let axis = 0; axis < point.length; axis++) {
       if (Number.isNaN(point[axis])) continue
       if (this.#domain.axes[axis].ordered) addGaussians(terms, this.#column(axis), point[axis])

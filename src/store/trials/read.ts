@@ -3,7 +3,7 @@ import type { Store } from '../store.ts'
 import { type EndedRow, type EndedTrial, type StoredTrial, toEndedTrial } from './trial.ts'
 
 const PAGE = 2000
-const MOST_TRIALS = 2 ** 31 - 1
+const LARGEST_INTEGER = 2 ** 31 - 1
 
 /**
  * Each result is looked up by its key. Given a plain join, a planner without statistics on a new
@@ -51,7 +51,7 @@ export async function getTrial(
   sweepId: number,
   number: number,
 ): Promise<StoredTrial | undefined> {
-  if (!Number.isInteger(number) || number < 0 || number > MOST_TRIALS) return undefined
+  if (!Number.isInteger(number) || number < 0 || number > LARGEST_INTEGER) return undefined
   const rows = await store.query<WholeRow>(WHOLE, [sweepId, number, number + 1])
   return rows.map(toTrial)[0]
 }
