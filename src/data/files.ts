@@ -6,8 +6,9 @@ import { concatTables } from './concat.ts'
 import { derivedOf } from './derive.ts'
 import { conditionsOf } from './filter.ts'
 import { textTests } from './formula/parse.ts'
-import { byCodePoint } from './names.ts'
+import { byCodePoint, counted } from './names.ts'
 import { readTable } from './read/index.ts'
+import { NoRows } from './read/reading.ts'
 import type { DataSpec, FileSpec } from './schema.ts'
 import { findColumn, type Table } from './table.ts'
 
@@ -37,10 +38,20 @@ export async function readFiles(
   const sought = [...formulas, ...conditionsOf(spec.where, [...key, 'where'])].flatMap(textTests)
   const tables: Table[] = []
   const notes: string[] = []
+  const empty: string[] = []
   for (const [at, path] of paths.entries()) {
-    const read = await readTable(resolve(folder, path), spec, { key, text, sought })
+    const read = await readTable(resolve(folder, path), spec, { key, text, sought }).catch(
+      (error) => {
+        // A download of many tickers leaves such a file for each that was not found.
+        if (!(error instanceof NoRows) || empty.push(path) === paths.length) throw error
+      },
+    )
+    if (!read) continue
     tables.push(named === undefined ? read.table : withName(read.table, named, names[at]))
     notes.push(...read.notes)
+  }
+  if (empty.length > 0) {
+    notes.unshift(`skipped ${counted(empty.length, 'file')} without rows, such as ${empty[0]}`)
   }
   const table = tables.length === 1 ? tables[0] : concatTables(tables, basename(spec.path), key)
   return { table, notes: abridged([...new Set(notes)]) }
