@@ -63,7 +63,7 @@ export async function starterExperiment(
   }
   const sections = price
     ? priceSections(price)
-    : tableSections(own, asked ?? likelyLabel(own), !asked)
+    : tableSections(own, asked ?? likelyLabel(own), { isGuess: !asked, isSeries: !!series })
   const head = stringify({ name, seed: 1, data }) + (series ? '' : timeHint(table))
   return { name, text: `${head}${sections}search:\n  trials: 50\n` }
 }
@@ -115,15 +115,21 @@ features:
 ${models('logistic_regression')}${isPositive ? backtest : ''}`
 }
 
-function tableSections(table: Table, label: Column, isGuess: boolean): string {
+function tableSections(
+  table: Table,
+  label: Column,
+  { isGuess, isSeries }: Record<'isGuess' | 'isSeries', boolean>,
+): string {
   if (label.kind === 'time' || isEmpty(label)) {
     const fault = label.kind === 'time' ? 'holds times' : 'is empty'
     throw new InputError(`column "${printable(label.name)}" ${fault}; choose another to predict`)
   }
   const isClass = label.kind === 'text' || holdsClasses(label)
+  const delay =
+    '  # If it is known later than the next row, say when, or it leaks:\n  # delay: 30d\n'
   return `target:
   ${isClass ? 'class' : 'value'}: ${scalar(label.name)}${isGuess ? ' # a guess: check it' : ''}
-${tableFeatures(table.columns.filter(({ name }) => name !== label.name))}
+${isSeries ? delay : ''}${tableFeatures(table.columns.filter(({ name }) => name !== label.name))}
 ${models(isClass ? 'logistic_regression' : 'ridge')}`
 }
 

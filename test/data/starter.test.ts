@@ -163,6 +163,12 @@ test('finds the price of a panel that is unsorted, ends in a sector and has a ro
   expect(target.direction).toBe('close')
 })
 
+test('offers a delay for the label of a time series', async () => {
+  const path = save(file('date,amount,default', (row) => [day(row), row % 7, row % 2]))
+  const { text } = await starterExperiment(path, { dir: folder })
+  expect(parse(text.replace('# delay', 'delay')).target).toEqual({ class: 'default', delay: '30d' })
+})
+
 test('offers the dates of a plain table as its time', async () => {
   const path = save(file('issued,amount,default', (row) => [day(row >> 3), row % 7, row % 2]))
   const { text } = await starterExperiment(path, { dir: folder })
