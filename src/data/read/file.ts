@@ -1,6 +1,8 @@
 import { createReadStream } from 'node:fs'
 import { open } from 'node:fs/promises'
+import { pipeline } from 'node:stream'
 import { text } from 'node:stream/consumers'
+import { createGunzip } from 'node:zlib'
 import { InputError } from '../../base/input-error.ts'
 import { printable } from '../../base/printable.ts'
 import type { Reading } from './reading.ts'
@@ -10,6 +12,8 @@ export interface FileFacts {
   /** The first four bytes, a character each. */
   readonly magic: string
 }
+
+export const PIECE_BYTES = 2 ** 20
 
 const OPEN_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -34,6 +38,30 @@ async function peek(path: string): Promise<FileFacts> {
   try {
     const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0)
     return { size: (await file.stat()).size, magic: buffer.toString('latin1') }
+  } finally {
+    await file.close()
+  }
+}
+
+export function isGzip({ magic }: FileFacts): boolean {
+  return magic.startsWith('\x1f\x8b')
+}
+
+/** The bytes of a file, with gzip undone. A piece lasts until the next is asked for. */
+export async function* bytePieces(path: string, facts: FileFacts): AsyncGenerator<Buffer> {
+  if (isGzip(facts)) {
+    const packed = createReadStream(path, { highWaterMark: PIECE_BYTES })
+    return yield* pipeline(packed, createGunzip({ chunkSize: PIECE_BYTES }), () => {})
+  }
+  // A stream takes fresh memory for each piece, which costs several times as much as filling it.
+  const buffer = Buffer.allocUnsafe(PIECE_BYTES)
+  const file = await open(path)
+  try {
+    for (;;) {
+      const { bytesRead } = await file.read(buffer, 0, PIECE_BYTES)
+      if (bytesRead === 0) return
+      yield buffer.subarray(0, bytesRead)
+    }
   } finally {
     await file.close()
   }

@@ -1,13 +1,11 @@
-import { createReadStream } from 'node:fs'
-import { pipeline, type Readable } from 'node:stream'
-import { createGunzip } from 'node:zlib'
+import { isUtf8 } from 'node:buffer'
+import { text as remainder } from 'node:stream/consumers'
 import type DecoderStream from 'autodetect-decoder-stream'
 import { InputError, type KeyPath } from '../../base/input-error.ts'
 import { printable } from '../../base/printable.ts'
-import { type FileFacts, inspectFile } from './file.ts'
+import { bytePieces, type FileFacts, inspectFile, isGzip, PIECE_BYTES } from './file.ts'
 import { quote, Reading } from './reading.ts'
 
-export const PIECE_BYTES = 2 ** 20
 const UNDECODED = '\ufffd'
 const QUOTED_AROUND = 25
 
@@ -22,7 +20,7 @@ export async function readText(path: string, key?: KeyPath): Promise<string> {
     let text = ''
     for await (const piece of textPieces(reading, await inspectFile(reading))) {
       reading.checkLimit('documentBytes', text.length + piece.length)
-      text += piece
+      text += piece.toString()
     }
     return text
   } catch (error) {
@@ -30,38 +28,45 @@ export async function readText(path: string, key?: KeyPath): Promise<string> {
   }
 }
 
-/** The text of a file, gzipped or not, in whatever encoding the decoder finds. */
-export async function* textPieces(reading: Reading, file: FileFacts): AsyncGenerator<string> {
-  const decoder = await startDecoding(reading, file)
-  let length = 0
+/**
+ * The text of a file as UTF-8, from whatever encoding the decoder finds. A piece holds whole
+ * letters, and lasts until the next is asked for.
+ */
+export async function* textPieces(reading: Reading, file: FileFacts): AsyncGenerator<Buffer> {
+  const decoder = await decoderFor(reading, file)
+  const encoding = (): string => String(decoder._detectedEncoding)
   let isSound = false
   let previous = ''
-  try {
-    for await (const piece of decoder as AsyncIterable<string>) {
-      length += piece.length
-      reading.checkLimit('fileBytes', length)
-      const used = String(decoder._detectedEncoding)
-      if (!reading.options.encoding) checkGuess(used, piece, reading)
-      if (!isSound && piece.includes(UNDECODED)) {
-        isSound = await isSoundUnicode(bytesOf(reading, file), used)
-        if (!isSound) throw undecoded(used, previous + piece, reading)
-      }
-      previous = piece
-      yield piece
+  const checked = async (text: string): Promise<Buffer> => {
+    if (!reading.options.encoding) checkGuess(encoding(), text, reading)
+    if (!isSound && text.includes(UNDECODED)) {
+      isSound = await isSoundUnicode(bytePieces(reading.path, file), encoding())
+      if (!isSound) throw undecoded(encoding(), previous + text, reading)
     }
+    previous = text
+    return Buffer.from(text)
+  }
+  try {
+    let length = 0
+    let wasWhole = false
+    for await (const bytes of bytePieces(reading.path, file)) {
+      length += bytes.length
+      reading.checkLimit('fileBytes', length)
+      // The decoder would give UTF-8 back as it came, unless it holds the start of a letter.
+      const isWhole = isUtf8(bytes)
+      if (isWhole && wasWhole && /^utf-?8$/i.test(encoding())) {
+        previous = ''
+        yield bytes
+      } else yield await checked(decoded(bytes, decoder))
+      wasWhole = isWhole
+    }
+    if (length > 0) yield await checked(await remainder(decoder.end()))
   } catch (error) {
-    if (error instanceof InputError) throw error
-    const { message } = error as Error
-    throw message.startsWith('Encoding not recognized')
-      ? reading.error(
-          `cannot be read as ${printable(`${decoder._detectedEncoding}`)}; ${remedy(reading)}`,
-        )
-      : reading.error(`cannot be read to its end (${message}); fetch or save it again`)
+    throw error instanceof InputError ? error : unreadable(error as Error, encoding(), reading)
   }
 }
 
-/** A failure anywhere on the way from the file comes out of the decoder. */
-async function startDecoding(reading: Reading, file: FileFacts): Promise<DecoderStream> {
+async function decoderFor(reading: Reading, file: FileFacts): Promise<DecoderStream> {
   const { default: Decoder } = await import('autodetect-decoder-stream')
   const { encoding } = reading.options
   // The decoder judges by the first piece, and also takes its default for one that is all ASCII.
@@ -73,7 +78,14 @@ async function startDecoding(reading: Reading, file: FileFacts): Promise<Decoder
     ...(isOnePiece && { defaultEncoding: 'windows-1252', minConfidence: UTF8_CONFIDENCE }),
     ...(encoding && { defaultEncoding: encoding, minConfidence: UNREACHABLE_CONFIDENCE }),
   })
-  return pipeline(bytesOf(reading, file), decoder, () => {})
+  // `decoded` throws its errors.
+  return decoder.on('error', () => {})
+}
+
+function decoded(bytes: Buffer, decoder: DecoderStream): string {
+  decoder.write(bytes)
+  if (decoder.errored) throw decoder.errored
+  return decoder.read() ?? ''
 }
 
 /** The decoder tells Unicode apart well, but takes short Western text for other code pages. */
@@ -88,26 +100,15 @@ function checkGuess(guess: string, piece: string, reading: Reading): void {
   }
 }
 
-function isGzip({ magic }: FileFacts): boolean {
-  return magic.startsWith('\x1f\x8b')
-}
-
-function bytesOf({ path }: Reading, file: FileFacts): Readable {
-  const bytes = createReadStream(path, { highWaterMark: PIECE_BYTES })
-  return isGzip(file) ? pipeline(bytes, createGunzip({ chunkSize: PIECE_BYTES }), () => {}) : bytes
-}
-
 /** Scraped text may hold the very sign that the decoder puts for a byte that it cannot read. */
-async function isSoundUnicode(bytes: Readable, encoding: string): Promise<boolean> {
+async function isSoundUnicode(pieces: AsyncIterable<Buffer>, encoding: string): Promise<boolean> {
   try {
     const strict = new TextDecoder(encoding, { fatal: true })
-    for await (const piece of bytes) strict.decode(piece, { stream: true })
+    for await (const piece of pieces) strict.decode(piece, { stream: true })
     strict.decode()
     return strict.encoding.startsWith('utf')
   } catch {
     return false
-  } finally {
-    bytes.destroy()
   }
 }
 
@@ -117,6 +118,12 @@ function undecoded(encoding: string, text: string, reading: Reading): InputError
   const place = quote(lines.find((line) => line.includes(UNDECODED)) as string)
   const fault = `has a letter that is not ${printable(encoding)} in ${place}`
   return reading.error(`${fault}; correct it, or ${remedy(reading)}`, 'encoding')
+}
+
+function unreadable({ message }: Error, encoding: string, reading: Reading): InputError {
+  return message.startsWith('Encoding not recognized')
+    ? reading.error(`cannot be read as ${printable(encoding)}; ${remedy(reading)}`)
+    : reading.error(`cannot be read to its end (${message}); fetch or save it again`)
 }
 
 function remedy(reading: Reading): string {

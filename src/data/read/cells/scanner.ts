@@ -20,9 +20,9 @@ export const OFFSET = HASH
 
 /** The kernel may read so far past a text. */
 const SLACK = 16
-const LF = 10
+export const LF = 10
 /** The most bytes of UTF-8 that one unit of a string takes. */
-export const BYTES_PER_UNIT = 3
+const BYTES_PER_UNIT = 3
 
 /** models/kernels/delimited gives the arguments. */
 type DelimitedKernel = Record<

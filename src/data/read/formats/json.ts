@@ -1,5 +1,6 @@
 import { printable } from '../../../base/printable.ts'
 import type { Grid } from '../cells/grid.ts'
+import { LF } from '../cells/scanner.ts'
 import { isValue, kindOf } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
 import { cellOf, type Fields, isFields, Records } from './records.ts'
@@ -7,7 +8,6 @@ import { readRows } from './rows.ts'
 import type { TextWindow } from './text-window.ts'
 
 const LINE_END = /\r\n?|\n/
-const LF = 10
 const CR = 13
 
 /** Whether a text starts as an object, or as a list of objects or lists. `[Date],[Close]` does not. */
