@@ -1,7 +1,7 @@
 import type { Query } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
 import type { Cuts } from './bins.ts'
-import { CodedColumns } from './coded-columns.ts'
+import { codedColumns } from './coded-columns.ts'
 import { type Ensemble, NODE_WORDS, treeCount } from './ensemble.ts'
 import { treeKernel } from './tree-kernel.ts'
 import { UsedColumns } from './used-columns.ts'
@@ -17,15 +17,14 @@ const BATCH_NODES = 2 ** 20
 const BATCH_VALUES = 2 ** 21
 /** No power of two, whose columns would contend for the same sets of the cache. */
 const BATCH_ROWS = 4032
-const SWEPT_AT_ONCE = 64
-/** Mirrors `kernels/ensemble/sweep.ts`. Only a sweep reads codes. */
-const MOST_SWEPT = 256
+const SIFTED_AT_ONCE = 64
+/** Mirrors `kernels/ensemble/sift.ts`. Only sifting reads codes. */
+const MOST_SIFTED = 256
 
 /** Tree t adds its leaves `t × shift` outputs further on. */
 interface Job {
   readonly outputs: number
   readonly shift: number
-  /** Set if rows are to go by their codes in these bins. */
   readonly cuts?: Cuts
 }
 
@@ -39,11 +38,7 @@ export function sumLeaves(
   outputs: number,
   cuts?: Cuts,
 ): Float64Array {
-  return walk(ensemble, query, {
-    outputs,
-    shift: 0,
-    cuts: cuts && isSwept(ensemble) ? cuts : undefined,
-  })
+  return walk(ensemble, query, { outputs, shift: 0, cuts })
 }
 
 /** Rows × trees: the leaf that each row reaches in each tree of one output. */
@@ -57,8 +52,8 @@ export function toProbabilities(scores: Float64Array, classes: number): Float64A
   return scores
 }
 
-function isSwept({ starts }: Ensemble): boolean {
-  return starts.subarray(1).every((end, tree) => end - starts[tree] <= MOST_SWEPT)
+function isSifted(starts: Ensemble['starts']): boolean {
+  return starts.subarray(1).every((end, tree) => end - starts[tree] <= MOST_SIFTED)
 }
 
 function walk(ensemble: Ensemble, query: Query, job: Job): Float64Array {
@@ -75,22 +70,22 @@ function walk(ensemble: Ensemble, query: Query, job: Job): Float64Array {
 function addTrees(
   { nodes, starts, featureCount }: Ensemble,
   { first, end, outputs, shift, cuts }: Job & { first: number; end: number },
-  { features, rows, fold }: Query,
+  query: Query,
   result: Float64Array,
 ): void {
+  const { features, rows } = query
   const kernel = ensembleKernel()
   const trees = nodes.subarray(starts[first] * NODE_WORDS, starts[end] * NODE_WORDS)
   kernel.set({ nodes: trees })
   const copy = new Int32Array(kernel.buffer, kernel.address('nodes'), trees.length)
   const used = new UsedColumns(copy, featureCount)
   const columns = used.features.length
-  const coded =
-    cuts && fold && new CodedColumns(copy, used.features, cuts, { features, rows, fold })
+  const writeCodes = isSifted(starts) ? codedColumns(copy, used.features, query, cuts) : undefined
   const most = Math.min(rows.length, BATCH_ROWS, BATCH_VALUES / columns)
-  const stride = SWEPT_AT_ONCE * Math.ceil(most / SWEPT_AT_ONCE)
+  const stride = SIFTED_AT_ONCE * Math.ceil(most / SIFTED_AT_ONCE)
   kernel.set({
     stride,
-    isCoded: coded !== undefined,
+    isCoded: writeCodes !== undefined,
     values: kernel.allocate(stride * columns * 4),
     sums: kernel.allocate(stride * outputs * 8),
     spare: kernel.allocate(stride * 3 * 4),
@@ -100,7 +95,7 @@ function addTrees(
   const sums = new Float64Array(kernel.buffer, kernel.address('sums'), stride * outputs)
   for (let start = 0; start < rows.length; start += stride) {
     const batch = rows.subarray(start, start + stride)
-    if (coded) coded.write(start, codes, stride)
+    if (writeCodes) writeCodes(start, codes, stride)
     else used.write(features, batch, values, stride)
     sums.fill(0)
     // A call for each tree, since V8 optimises a kernel only between calls.

@@ -2,7 +2,9 @@ import { expect, test, vi } from 'vitest'
 import { Cache } from '../../../src/base/cache.ts'
 import { range } from '../../../src/base/rows.ts'
 import { matrixOf } from '../../../src/features/matrix.ts'
+import { codedColumns } from '../../../src/models/trees/coded-columns.ts'
 import { gradientBoosting } from '../../../src/models/trees/gradient-boosting.ts'
+import { randomForest } from '../../../src/models/trees/random-forest.ts'
 import { fitted, generated, labelsOf, largestGap } from './examples.ts'
 
 const TRAINED = 33_000
@@ -66,4 +68,21 @@ test("trees too large for codes still predict a fold's rows", () => {
   expect(largestGap(gradientBoosting.predict(state, { features, rows, fold }), predict(rows))).toBe(
     0,
   )
+})
+
+test.each([
+  [gradientBoosting, { n_estimators: 60, max_depth: 6, min_child_weight: 0 }],
+  [randomForest, { n_estimators: 60, max_depth: 6, max_features: 3, max_bin: 64 }],
+])('many rows, coded by the thresholds, get the predictions of a few (%#)', (model, params) => {
+  const { state, predict } = fitted(model, params, features, labelsOf(signal, 2), {
+    rows: range(0, 2000),
+  })
+  const few = range(TRAINED, COUNT)
+  const many = range(0, 16 * few.length).map((at) => few[at % few.length])
+  const { nodes } = state.ensemble
+  const isCoded = (rows) =>
+    !!codedColumns(nodes.slice(), [...features.names.keys()], { features, rows })
+  expect([isCoded(few), isCoded(many)]).toEqual([false, true])
+  const expected = predict(few)
+  expect(predict(many).every((value, at) => value === expected[at % expected.length])).toBe(true)
 })

@@ -3,23 +3,23 @@
 import { increase, read, record, write } from '../tree-memory'
 import { Fork, Leaf } from '../tree-node'
 import { nodes, spare, stride, sums } from './batch'
-import { MOST_SWEPT, sweep } from './sweep'
+import { MOST_SIFTED, sift } from './sift'
 import { walk } from './walk'
 
 export * from './batch'
 
-/** f64 by node of a swept tree. */
-const LEAF_VALUES = memory.data(MOST_SWEPT * 8, 16)
+/** f64 by node of a sifted tree. */
+const LEAF_VALUES = memory.data(MOST_SIFTED * 8, 16)
 
 /** Adds the leaves of a tree to the sums of `count` rows, `shift` outputs further on. */
 export function addTree(firstNode: i32, nodeCount: i32, count: i32, shift: i32): void {
   const tree = nodes + usize(firstNode) * offsetof<Fork>()
-  if (nodeCount > MOST_SWEPT) {
+  if (nodeCount > MOST_SIFTED) {
     walk(tree, nodeCount, count, spare)
     addLeaves<i32>(tree, spare, count, shift)
     return
   }
-  sweep(tree, nodeCount, count, spare)
+  sift(tree, nodeCount, count, spare)
   const output = listValues(tree, nodeCount)
   if (output < 0) addLeaves<u8>(tree, spare, count, shift)
   else addValues(spare, count, sumsOf(output + shift))

@@ -9,10 +9,10 @@ import { Fork } from '../tree-node'
 import { isCoded, stride, values } from './batch'
 
 /** The index of a node must fit in a byte. */
-export const MOST_SWEPT = 256
+export const MOST_SIFTED = 256
 
 /** Writes each row's leaf to `reached`, as u8. */
-export function sweep(tree: usize, nodeCount: i32, count: i32, reached: usize): void {
+export function sift(tree: usize, nodeCount: i32, count: i32, reached: usize): void {
   const end = reached + count
   clearVectors(reached, count)
   for (let node = 0; node < nodeCount; node++) {
