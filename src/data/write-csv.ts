@@ -88,8 +88,14 @@ function ended(line: string): string {
   return `${line || '""'}\n`
 }
 
+function plainCell(value: Exclude<CsvValue, string>): string {
+  if (value == null || Number.isNaN(value)) return ''
+  // JSON has the same digits, but does not cache them, which for fractions only takes time.
+  return Number.isFinite(value) && !Number.isInteger(value) ? JSON.stringify(value) : String(value)
+}
+
 function csvCell(value: CsvValue): string {
-  if (typeof value !== 'string') return value == null || Number.isNaN(value) ? '' : String(value)
+  if (typeof value !== 'string') return plainCell(value)
   const safe = value.replace(CONTROLS, printable)
   // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
   const text = FORMULA_START.test(safe) && !PLAIN_NUMBER.test(safe) ? `'${safe}` : safe

@@ -41,6 +41,12 @@ test('keeps text that starts like a formula as text, and negative numbers as num
   )
 })
 
+test('writes a number with the fewest digits that give it back', () => {
+  expect(csv(['x'], [[0.1], [1 / 3], [-1.5e-7], [1e21], [-Infinity]])).toBe(
+    'x\n0.1\n0.3333333333333333\n-1.5e-7\n1e+21\n-Infinity\n',
+  )
+})
+
 test('spells out the control characters that could steer a terminal', () => {
   expect(csv(['a'], [['\x1b[2J'], ['x\ry'], ['x\r\n\ty']])).toBe(
     'a\n\\u001b[2J\nx\\ry\n"x\r\n\ty"\n',
