@@ -22,6 +22,8 @@ const LONGEST_GAP = 500
  * Follows a series with gaps. The state, in Hamilton's form, is the last values of a hidden pure
  * autoregression, of which the differenced series is a moving average, and then the last `d` levels.
  * It always describes the next place. The first `d` adjacent values only set the levels.
+ *
+ * The state is so short that a call of `dot` costs more than its sums, so hot loops do their own.
  */
 export class KalmanFilter {
   /** The variance of the error that `observe` returned last; 0 if that value only set a level. */
@@ -61,13 +63,20 @@ export class KalmanFilter {
 
   /** The value that a state expects at its place. */
   expected(state: Float64Array): number {
-    return this.#process.mean + dot(this.#loading, state)
+    const loading = this.#loading
+    let value = this.#process.mean
+    for (let part = 0; part < state.length; part++) value += loading[part] * state[part]
+    return value
   }
 
   /** Moves a state on by one place, where the series had, or is expected to have, `value`. */
   advance(state: Float64Array, value: number): void {
-    const next = dot(this.#transition, state)
-    for (let at = state.length - 1; at > 0; at--) state[at] = state[at - 1]
+    const transition = this.#transition
+    let next = transition[0] * state[0]
+    for (let part = state.length - 1; part > 0; part--) {
+      next += transition[part] * state[part]
+      state[part] = state[part - 1]
+    }
     state[0] = next
     if (this.#hidden < state.length) state[this.#hidden] = value
   }
@@ -92,8 +101,8 @@ export class KalmanFilter {
     }
     for (let place = 0; place < places; place++) {
       this.advance(this.state, this.expected(this.state))
-      this.#covariancesWith(this.#loading, this.#withObserved)
-      this.#advanceCovariance()
+      this.#findCovariances()
+      this.#advanceCovariance(0)
     }
     this.#settled = false
   }
@@ -121,57 +130,79 @@ export class KalmanFilter {
     const { state } = this
     const size = state.length
     const covariance = this.#covariance
-    const gain = this.#withObserved
-    this.#covariancesWith(this.#loading, gain)
-    this.variance = dot(this.#loading, gain)
+    const withObserved = this.#withObserved
+    this.variance = this.#findCovariances()
     const precision = 1 / this.variance
     let uncertainty = 0
-    for (let row = 0; row < size; row++) {
-      const share = gain[row] * precision
-      state[row] += share * error
-      for (let column = 0; column < size; column++) {
-        covariance[row * size + column] -= gain[row] * gain[column] * precision
-      }
-      uncertainty += covariance[row * size + row]
+    for (let part = 0; part < size; part++) {
+      const gain = withObserved[part] * precision
+      state[part] += gain * error
+      uncertainty += covariance[part * size + part] - gain * withObserved[part]
     }
-    // What has been observed varies with nothing.
-    for (let row = 0; row < size; row++) gain[row] = 0
-    this.#advanceCovariance()
+    this.#advanceCovariance(precision)
     this.#settled = uncertainty < SETTLED
   }
 
-  #covariancesWith(weights: Float64Array, into: Float64Array): void {
-    const size = weights.length
+  /** Those of the state with the next hidden value and the observation, whose variance it returns. */
+  #findCovariances(): number {
     const covariance = this.#covariance
-    for (let row = 0; row < size; row++) {
-      let sum = 0
-      for (let at = 0; at < size; at++) sum += covariance[row * size + at] * weights[at]
-      into[row] = sum
+    const transition = this.#transition
+    const loading = this.#loading
+    const size = loading.length
+    let variance = 0
+    for (let row = 0, at = 0; row < size; row++) {
+      let withNext = 0
+      let withObserved = 0
+      for (let column = 0; column < size; column++, at++) {
+        withNext += covariance[at] * transition[column]
+        withObserved += covariance[at] * loading[column]
+      }
+      this.#withNext[row] = withNext
+      this.#withObserved[row] = withObserved
+      variance += loading[row] * withObserved
     }
+    return variance
   }
 
-  /** All of the state shifts by one, but for the new hidden value and the new level. */
-  #advanceCovariance(): void {
-    const size = this.state.length
+  /**
+   * Takes off what an observation of this `precision` explains, which is 0 for none, and moves on a
+   * place in the same pass. All of the state shifts by one, but for the new hidden value and level.
+   */
+  #advanceCovariance(precision: number): void {
     const covariance = this.#covariance
+    const transition = this.#transition
+    const withNext = this.#withNext
+    const withObserved = this.#withObserved
+    const size = transition.length
+    let between = 0
+    for (let part = 0; part < size; part++) between += transition[part] * withObserved[part]
+    let nextVariance = 1 - between * between * precision
+    for (let part = 0; part < size; part++) nextVariance += transition[part] * withNext[part]
+    for (let row = size - 1; row > 0; row--) {
+      const gain = withObserved[row - 1] * precision
+      for (let column = row; column > 0; column--) {
+        const shifted = covariance[(row - 1) * size + column - 1]
+        this.#set(row, column, shifted - gain * withObserved[column - 1])
+      }
+      this.#set(row, 0, withNext[row - 1] - gain * between)
+    }
+    covariance[0] = nextVariance
+    if (this.#hidden < size) this.#setNewLevel(precision === 0, between)
+  }
+
+  /** A level that has been observed varies with nothing. */
+  #setNewLevel(isUnknown: boolean, withNext: number): void {
     const level = this.#hidden
-    this.#covariancesWith(this.#transition, this.#withNext)
-    for (let at = size * size - 1; at > size; at--) covariance[at] = covariance[at - size - 1]
-    this.#setEdge(0, this.#withNext)
-    covariance[0] = dot(this.#transition, this.#withNext) + 1
-    if (level === size) return
-    this.#setEdge(level, this.#withObserved)
-    covariance[level * size + level] = dot(this.#loading, this.#withObserved)
-    covariance[level] = dot(this.#transition, this.#withObserved)
-    covariance[level * size] = covariance[level]
+    for (let part = 1; part < this.state.length; part++) {
+      this.#set(level, part, isUnknown ? this.#withObserved[part - 1] : 0)
+    }
+    this.#set(level, 0, isUnknown ? withNext : 0)
+    this.#set(level, level, isUnknown ? dot(this.#loading, this.#withObserved) : 0)
   }
 
-  /** Sets the covariances of a new part of the state from those it has with the old state. */
-  #setEdge(part: number, withOld: Float64Array): void {
-    const size = withOld.length
-    for (let at = 1; at < size; at++) {
-      this.#covariance[part * size + at] = withOld[at - 1]
-      this.#covariance[at * size + part] = withOld[at - 1]
-    }
+  #set(a: number, b: number, covariance: number): void {
+    const size = this.state.length
+    this.#covariance[a * size + b] = covariance
+    this.#covariance[b * size + a] = covariance
   }
 }
