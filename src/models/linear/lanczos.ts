@@ -9,6 +9,7 @@ interface Row {
   readonly diagonal: number
   /** The entry that ties this direction to the next. */
   readonly beside: number
+  /** It ends with an intercept of 0, as a `Loss` takes it. */
   readonly next: Float64Array
 }
 
@@ -29,9 +30,11 @@ export function lanczosSolution(problem: Problem, output: number, ridge: number)
   const { key, covariances } = responses[output]
   const mostShared = Math.min(width, MOST_CACHED_VALUES / (width * responses.length))
   const size = Math.sqrt(dot(covariances, covariances))
-  const walk = new Walk(width)
-  let before: Float64Array = new Float64Array(width)
-  let last: Row = { diagonal: 0, beside: size, next: scaled(covariances, 1 / size) }
+  const walk = new Walk(width + 1)
+  let before: Float64Array = new Float64Array(width + 1)
+  const first = new Float64Array(width + 1)
+  addScaled(first, 1 / size, covariances)
+  let last: Row = { diagonal: 0, beside: size, next: first }
   let square: Loss | undefined
   const follow = (): Row => {
     square ??= meanSquare(problem.design())
@@ -56,20 +59,14 @@ export function lanczosSolution(problem: Problem, output: number, ridge: number)
 
 /** `before` is the direction of the last row. */
 function rowAfter({ beside: tie, next: own }: Row, before: Float64Array, square: Loss): Row {
-  const point = new Float64Array(own.length + 1)
-  point.set(own)
-  const rest = square.at(point).gradient.subarray(0, own.length)
+  const rest = square.at(own).gradient
+  rest[rest.length - 1] = 0
   addScaled(rest, -tie, before)
   const diagonal = dot(rest, own)
   addScaled(rest, -diagonal, own)
   const beside = Math.sqrt(dot(rest, rest))
-  return { diagonal, beside, next: scaled(rest, 1 / beside) }
-}
-
-function scaled(vector: Float64Array, factor: number): Float64Array {
-  const result = new Float64Array(vector.length)
-  addScaled(result, factor, vector)
-  return result
+  for (let at = 0, factor = 1 / beside; at < rest.length; at++) rest[at] *= factor
+  return { diagonal, beside, next: rest }
 }
 
 /** A point that moves from 0. A trial that finds its directions cached spends nearly all its time here. */
@@ -79,14 +76,14 @@ class Walk {
   readonly #direction: Float64Array
   readonly #run: Arithmetic
 
-  constructor(width: number) {
+  constructor(length: number) {
     const kernel = takeVectorKernel()
-    const addresses = [0, 1, 2].map(() => kernel.allocate(width * DOUBLE))
+    const addresses = [0, 1, 2].map(() => kernel.allocate(length * DOUBLE))
     ;[this.point, this.#step, this.#direction] = addresses.map((address) =>
-      new Float64Array(kernel.buffer, address, width).fill(0),
+      new Float64Array(kernel.buffer, address, length).fill(0),
     )
     this.#run = kernel.run
-    this.#run.setProblem(width, 0, 0)
+    this.#run.setProblem(length, 0, 0)
   }
 
   /** Goes `length` along `direction` less `lower` times the step before. */
