@@ -1,13 +1,9 @@
 import { roundUp } from '../../base/vectors.ts'
-import type { Training } from '../model.ts'
 import { TILE_ROWS } from '../numeric/column-reader.ts'
 import { denseColumns } from '../numeric/dense-columns.ts'
 import { type Entries, entriesOf } from '../numeric/entries.ts'
-import { type Scaling, scalingOf } from '../numeric/standardise.ts'
+import { type Sample, type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { tilesOf } from './tiles.ts'
-
-/** What a design is made from. */
-export type Sample = Pick<Training, 'features' | 'rows' | 'key' | 'cache'>
 
 /**
  * The training rows, each feature divided by its standard deviation, as kernels/linear takes them.

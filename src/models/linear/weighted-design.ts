@@ -2,7 +2,8 @@ import { sha256 } from '../../base/hash.ts'
 import { sum } from '../../base/moments.ts'
 import { oncePer } from '../../base/once-per.ts'
 import { gather } from '../../base/rows.ts'
-import { designOf, type Sample } from './design.ts'
+import type { Sample } from '../numeric/standardise.ts'
+import { designOf } from './design.ts'
 import { type Centred, meanProducts } from './loss.ts'
 
 /** A design with the weights of its rows. With an intercept its centres are weighted means. */
@@ -38,7 +39,6 @@ export function weightedDesignOf(
     const ones = new Float64Array(design.rows).fill(1)
     const shares = weights ? gather(weights, sample.rows) : ones.slice()
     const totalWeight = sum(shares)
-    if (!(totalWeight > 0)) throw new Error('no training row has any weight')
     for (let at = 0; at < shares.length; at++) shares[at] /= totalWeight
     const means = meanProducts({ ...design, shares, centres: new Float64Array(design.width) }, ones)
     return { shares, totalWeight, means }

@@ -2,7 +2,7 @@ import { mean as meanOf } from '../../base/moments.ts'
 import { gather, type Rows } from '../../base/rows.ts'
 import type { Training } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
-import { scalingOf } from '../numeric/standardise.ts'
+import { rowsWithWeight, scalingOf } from '../numeric/standardise.ts'
 import type { Network } from './network.ts'
 import { type RowInputs, rowInputs } from './row-inputs.ts'
 
@@ -27,8 +27,9 @@ export interface Examples {
 const LEAST_PROBABILITY = 1e-15
 
 /** One for each output of a regression. */
-export function labelScales({ target, rows }: Training): LabelScale[] {
+export function labelScales({ target, rows: all, weights }: Training): LabelScale[] {
   if (target.task === 'classification') return []
+  const rows = rowsWithWeight(all, weights)
   return target.outputs.map((_, output, { length }) => {
     const label = (row: number): number => target.values[row * length + output]
     const mean = rows.reduce((sum, row) => sum + label(row), 0) / rows.length

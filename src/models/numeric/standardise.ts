@@ -5,21 +5,28 @@ import { DOUBLE } from './bytes.ts'
 import { ColumnReader } from './column-reader.ts'
 import { forEachEntry } from './entries.ts'
 
-/** Each feature's moments on the training rows, where a missing value counts as the mean. */
+/** Each feature's moments on the training rows that have weight, where a missing value counts as the mean. */
 export interface Scaling {
   readonly mean: Float64Array
   /** One over the standard deviation; 0 for a constant feature, which so drops out. */
   readonly gain: Float64Array
 }
 
-export function scalingOf(
-  training: Pick<Training, 'features' | 'rows' | 'key' | 'cache'>,
-): Scaling {
-  const { features, rows, key, cache } = training
-  return cache.get(`${key}/scaling`, () => measureScaling(features, rows))
+/** What a scaling is measured on. Of the weights only the zeros matter, which no trial changes. */
+export type Sample = Pick<Training, 'features' | 'rows' | 'weights' | 'key' | 'cache'>
+
+export function scalingOf(sample: Sample): Scaling {
+  const { features, rows, weights, key, cache } = sample
+  return cache.get(`${key}/scaling`, () => measureScaling(features, rowsWithWeight(rows, weights)))
+}
+
+/** The others may hold anything, and one wild value would shrink a whole column to nothing. */
+export function rowsWithWeight(rows: Rows, weights?: Float64Array): Rows {
+  return weights ? rows.filter((row) => weights[row] > 0) : rows
 }
 
 function measureScaling(features: Matrix, rows: Rows): Scaling {
+  if (rows.length === 0) throw new Error('no training row has any weight')
   const mean = new Float64Array(features.names.length)
   const variance = new Float64Array(mean.length)
   let first = 0

@@ -12,7 +12,7 @@ import {
   type Query,
   type Training,
 } from '../model.ts'
-import { type Scaling, scalingOf } from '../numeric/standardise.ts'
+import { rowsWithWeight, type Scaling, scalingOf } from '../numeric/standardise.ts'
 import { pastOf, presentLevels, replay, trainingSeries } from '../replay.ts'
 import { SlidingRegression } from './sliding-regression.ts'
 import { uniquenessOf } from './uniqueness.ts'
@@ -69,7 +69,7 @@ function fit(training: Training, params: Params): OnlineState {
   const series = training.cache.get(`${training.key}/series`, () =>
     trainingSeries(training.chronology, training.rows),
   )
-  const parts = series.map(({ rows }) => (weights ? rows.filter((row) => weights[row] > 0) : rows))
+  const parts = series.map(({ rows }) => rowsWithWeight(rows, weights))
   const shares = uniquenessOf(target, training.chronology as Chronology)
   const meanWeight = weights ? mean(gather(weights, training.rows)) : 1
   const shape = { scaling, outputs, areMoves: areMoves(target) }

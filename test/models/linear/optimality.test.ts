@@ -120,6 +120,14 @@ describe.each([100, 270])('with more features than rows, %i of them dense', (den
     }
   })
 
+  it('a lasso reaches its minimum when it keeps about as many features as there are rows', () => {
+    const training = trainingOf(features, targetFrom(signal))
+    const state = fit(elasticNet, training, { alpha: 1e-4, l1_ratio: 1 })
+    const errors = elasticNet.predict(state, training).map((value, at) => signal[at] - value)
+    expect(state.coefficients.filter(Boolean).length).toBeGreaterThan(0.95 * count)
+    expect(imbalanceOf(pullsOf(rows, errors, state.coefficients), 1e-4, 0)).toBeLessThan(3e-7)
+  })
+
   it('a ridge reaches its minimum along directions that another penalty found', () => {
     const training = trainingOf(features, targetFrom(signal), { cache: new Cache() })
     for (const alpha of [300, 0.01, 10]) {
