@@ -22,6 +22,11 @@ export interface Classification {
 
 /** With more features, a Hessian costs more than the passes that it saves. */
 const WIDEST_HESSIAN = 256
+/**
+ * Among correlated features, proximal Newton steps reach a minimum that L-BFGS takes thousands of
+ * steps to. But they hold three more copies of the design, which a tall table cannot spare.
+ */
+const MOST_COPIED_VALUES = 2 ** 22
 /** No rung has a smaller L2 penalty than 10 to the minus this. */
 const LAST_DECADE = 7
 /** A wide table's rungs are so many decades apart. */
@@ -44,7 +49,10 @@ export function minimiseLogLoss(
   const { design, labels } = classification
   const isWide = design.width > WIDEST_HESSIAN
   if (penalty.l1 > 0) {
-    if (isWide && labels.scores === 1) return byProximalNewton(classification, penalty, limits)
+    const isSmall = design.tiles.length + design.entries.length <= MOST_COPIED_VALUES
+    if (labels.scores === 1 && (isWide || isSmall)) {
+      return byProximalNewton(classification, penalty, limits)
+    }
     return descend(classification, emptyFit(classification), penalty, limits).point
   }
   const decade = Math.min(LAST_DECADE, -Math.log10(penalty.l2))
@@ -100,7 +108,7 @@ function byProximalNewton(
 }
 
 /**
- * On a wide table, penalties whose slopes lie within a loose tolerance still give different fits. So
+ * Penalties whose slopes lie within a loose tolerance still give different fits. So
  * that a rung does not pass for them, the tolerance shrinks with that slope, to a tenth at most.
  */
 function tightened({ max_iter, tol }: Limits, ofPenalty: number): Limits {

@@ -75,6 +75,22 @@ it('a logistic regression reaches its minimum when its Hessian comes from a samp
   }
 })
 
+it('a logistic regression with an L1 penalty reaches its minimum among nearly equal features', () => {
+  const random = new Random(3)
+  const rows = Array.from({ length: 60 }, () => {
+    const common = random.normal()
+    return Array.from({ length: 140 }, () => Math.fround(common + random.normal() / 20))
+  })
+  const labels = rows.map(() => Number(random.normal() > 0))
+  const training = trainingOf(matrixFrom(rows), targetFrom(labels, 2))
+  const params = logisticRegression.schema.parse({ C: 20, l1_ratio: 1 })
+  const state = logisticRegression.fit(training, params)
+  const probabilities = logisticRegression.predict(state, training)
+  const errors = labels.map((label, at) => label - probabilities[2 * at + 1])
+  const pulls = pullsOf(rows, errors, state.coefficients.subarray(140))
+  expect(imbalanceOf(pulls, 1 / (params.C * rows.length), 0)).toBeLessThan(3e-7)
+})
+
 // From 256 dense columns on, a logistic regression's passes are in 32 bits.
 describe.each([100, 270])('with more features than rows, %i of them dense', (dense) => {
   const [count, width] = [120, 300]
