@@ -38,7 +38,8 @@ function covers(a: readonly number[], b: readonly number[]): boolean {
   return true
 }
 
-function compareLexically(a: readonly number[], b: readonly number[]): number {
+/** By the first loss, and where that ties by the next. The least of some trials is on their front. */
+export function compareLexically(a: readonly number[], b: readonly number[]): number {
   for (let objective = 0; objective < a.length; objective++)
     if (a[objective] !== b[objective]) return a[objective] < b[objective] ? -1 : 1
   return 0

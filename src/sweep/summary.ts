@@ -76,7 +76,7 @@ export async function summaryOf(store: Store, sweep: Sweep): Promise<SweepSummar
   const { baselines, cautions, repeats } = sweep.setup
   const { conclusion } = sweep
   const top = await rankTrials(store, [sweep], { top: TOP })
-  // With several objectives, the winner of a tie on the first may stand behind a whole front.
+  // With several objectives, the winner of a tie on the first may stand anywhere on the front.
   const best =
     sweep.best &&
     (top.find(({ number }) => number === sweep.best?.number) ??

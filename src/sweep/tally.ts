@@ -1,6 +1,7 @@
 import { roundUp } from '../base/vectors.ts'
 import type { Problem, Trial } from '../evaluate/problem.ts'
 import type { Finished } from '../evaluate/trial.ts'
+import { compareLexically } from '../search/pareto.ts'
 import type { Outcome } from '../search/search.ts'
 import { countEnded } from '../store/sweeps/sweep.ts'
 import { canWin } from '../store/trials/trial.ts'
@@ -19,7 +20,7 @@ export interface Progress {
 
 interface Leader extends Trial {
   readonly value: number
-  readonly loss: number
+  readonly losses: readonly number[]
   /** Of the folds that sent them, if this run computed them on this machine. */
   readonly predictions?: readonly Float64Array[]
 }
@@ -40,15 +41,12 @@ export class Tally {
     this.#start = { at: performance.now(), done: this.#done() }
   }
 
-  add(
-    { number, params, result, predictions }: Trial & Finished,
-    { losses: [loss] }: Outcome,
-  ): void {
+  add({ number, params, result, predictions }: Trial & Finished, { losses }: Outcome): void {
     this.#counts[result.state]++
     if (!canWin(result)) return
     const { leader } = this
-    if (leader && (loss > leader.loss || (loss === leader.loss && number > leader.number))) return
-    this.leader = { number, params, value: result.values[0], loss, predictions }
+    if (leader && (compareLexically(losses, leader.losses) || number - leader.number) > 0) return
+    this.leader = { number, params, value: result.values[0], losses, predictions }
   }
 
   /** Trials a second, in this run. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
-import { leaderboard, run, showTrial } from '../../src/index.ts'
+import { createStudy, leaderboard, run, showTrial } from '../../src/index.ts'
 import { findSweep } from '../../src/store/sweeps/read.ts'
 import { reopen } from '../../src/sweep/reopen.ts'
 import { withStore } from '../../src/sweep/with-store.ts'
@@ -101,16 +101,24 @@ test.each([1, 3])('a dozen failures end a run on %i threads, whatever follows', 
   expect((await attempt()).trials).toEqual({ complete: 8, pruned: 0, failed: 12 })
 })
 
-test('a winner that others dominate is still reported', async () => {
-  // Trial 0 wins the tie on `a`, and all later ones share the first front.
-  write('tie.js', 'export default (_, { trial }) => ({ a: 1, b: trial > 0 ? 1 : 2 })')
+test('a tie on the first objective goes by the next, wherever that puts the winner', async () => {
+  // Trial 0 is beaten by all. The others trade `b` for `c`, and so share the first front.
+  const scores = (trial) => ({ a: 1, b: trial, c: trial === 0 ? 99 : trial })
+  write('tie.js', `export default (_, { trial }) => (${scores})(trial)`)
   const file = write('tie.yaml', {
     code: { module: 'tie.js' },
     params: X,
-    objective: [{ minimize: 'a' }, { minimize: 'b' }],
-    search: { trials: 8 },
+    objective: [{ minimize: 'a' }, { maximize: 'b' }, { minimize: 'c' }],
+    search: { trials: 12 },
   })
-  expect((await run(file, { store, workers: 1 })).best).toMatchObject({ number: 0, pareto_rank: 2 })
+  const leaders = []
+  const onProgress = ({ best }) => leaders.push(best?.number)
+  const { best } = await run(file, { store, workers: 1, onProgress })
+  expect([best.number, best.pareto_rank, leaders.at(-1)]).toEqual([11, 1, 11])
+
+  const direction = { a: 'minimize', b: 'maximize', c: 'minimize' }
+  const study = createStudy({ space: X, direction })
+  expect((await study.optimize((_, { number }) => scores(number), { trials: 12 })).number).toBe(11)
 })
 
 test('a metric and a parameter of one name keep their own order and their own columns', async () => {

@@ -153,15 +153,25 @@ CREATE VIEW foldwise.sweeps AS
 SELECT s.id AS sweep_id, s.name, s.ordinal,
   CASE WHEN s.state = 'running' AND s.lease_expires_at <= now() THEN 'stopped' ELSE s.state END AS state,
   s.reason, s.objectives, s.directions, s.wanted, s.complete, s.pruned, s.failed,
-  best.number AS best_trial, best.value AS best_value,
+  coalesce(tied.number, best.number) AS best_trial, best.value AS best_value,
   s.tags, s.note, s.git_commit, s.data_hash, s.version, s.source,
   foldwise.queryable(s.experiment) AS experiment, foldwise.queryable(s.conclusion) AS conclusion,
   s.created_at, s.last_run_at, s.ended_at
 FROM foldwise.sweep s
 LEFT JOIN LATERAL (
-  SELECT number, value FROM foldwise.score
+  SELECT number, value, loss FROM foldwise.score
   WHERE sweep_id = s.id AND tier = 0 ORDER BY loss, number LIMIT 1
-) best ON true;
+) best ON true
+-- A tie on the first objective goes by the others in turn, so the best trial is on the Pareto front.
+LEFT JOIN LATERAL (
+  SELECT number FROM foldwise.score
+  WHERE cardinality(s.directions) > 1 AND sweep_id = s.id AND tier = 0 AND loss = best.loss
+  ORDER BY ARRAY(
+    SELECT (objective_values ->> place::integer - 1)::double precision
+      * CASE direction WHEN 'maximize' THEN -1 ELSE 1 END
+    FROM unnest(s.directions) WITH ORDINALITY objective (direction, place) ORDER BY place
+  ), number LIMIT 1
+) tied ON true;
 
 -- Each LIMIT forces a look-up by key. The planner takes a sweep that is newer than its statistics
 -- for one row, and given plain joins would pair each trial with every other.

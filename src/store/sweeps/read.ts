@@ -75,8 +75,7 @@ export async function readSweeps(
     `SELECT id, now(), best.number, best.value
      FROM unnest($1::integer[]) WITH ORDINALITY wanted (id, place)
      LEFT JOIN LATERAL (
-       SELECT number, value FROM foldwise.score
-       WHERE sweep_id = id AND tier = 0 ORDER BY loss, number LIMIT 1
+       SELECT best_trial AS number, best_value AS value FROM foldwise.sweeps WHERE sweep_id = id LIMIT 1
      ) best ON true
      ORDER BY place`,
     [rows.map((row) => row.id)],

@@ -7,7 +7,7 @@ import { outcomeOf, runTrial } from '../../evaluate/trial.ts'
 import { fill, type Template } from '../../experiment/template.ts'
 import { validate } from '../../experiment/validate.ts'
 import { type Importance, parameterImportance } from '../../search/importance.ts'
-import { paretoRanks } from '../../search/pareto.ts'
+import { compareLexically, paretoRanks } from '../../search/pareto.ts'
 import type { Search, StopReason } from '../../search/search.ts'
 import type { Params } from '../../search/space.ts'
 import { canWin, type StoredTrial } from '../../store/trials/trial.ts'
@@ -96,8 +96,8 @@ export class Study<Values> {
 
   /** Each parameter's share in the differences of the first objective, largest first. */
   importance(): Importance[] {
-    const complete = this.#entries.filter(({ told }) => told.state === 'complete')
-    const scored = complete.map(({ params, losses: [loss] }) => ({ params, loss }))
+    const feasible = this.#entries.filter(({ told }) => told.feasible)
+    const scored = feasible.map(({ params, losses: [loss] }) => ({ params, loss }))
     return parameterImportance(this.#problem.space, scored)
   }
 
@@ -220,7 +220,9 @@ export class Study<Values> {
     const entry = { told, params: trial.params, losses: outcome.losses }
     this.#entries[trial.number] = entry
     const best = this.#best
-    const ahead = best ? best.losses[0] - entry.losses[0] || best.told.number - trial.number : 1
+    const ahead = best
+      ? compareLexically(best.losses, entry.losses) || best.told.number - trial.number
+      : 1
     if (feasible && ahead > 0) this.#best = entry
     return told
   }
