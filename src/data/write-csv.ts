@@ -1,3 +1,4 @@
+import { DAY } from '../base/duration.ts'
 import { onceInARow } from '../base/once-per.ts'
 import { printable } from '../base/printable.ts'
 import type { Clock, Column, Table } from './table.ts'
@@ -11,12 +12,24 @@ const PLAIN_NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i
 const CONTROLS = /(?![\t\n]|\r\n)\p{Cc}/gu
 const NEEDS_QUOTES = /[",;\t\r\n]|^\s|\s$/
 
+const padded = (value: number, digits: number): string => String(value).padStart(digits, '0')
+const PAIRS = Array.from({ length: 60 }, (_, value) => padded(value, 2))
+
+/** `toISOString` is slow, and ticks share their day. */
+const dateOf = onceInARow((day: number) => new Date(day * DAY).toISOString().split('T')[0])
+
 /** ISO 8601: `2024-01-31`, `2024-01-31T09:30:00` or `2024-01-31T14:30:00Z`. Empty when missing. */
 export function formatTime(time: number, clock: Clock, keepsFraction = false): string {
   if (!Number.isFinite(time)) return ''
-  const iso = new Date(time).toISOString()
-  if (clock === 'date') return iso.slice(0, iso.indexOf('T'))
-  return iso.replace(keepsFraction ? /Z$/ : /(\.000)?Z$/, clock === 'instant' ? 'Z' : '')
+  const whole = Math.trunc(time)
+  const day = Math.floor(whole / DAY)
+  if (clock === 'date') return dateOf(day)
+  const part = (unit: number, count: number): number =>
+    Math.floor((whole - day * DAY) / unit) % count
+  const shown = `${PAIRS[part(3_600_000, 24)]}:${PAIRS[part(60_000, 60)]}:${PAIRS[part(1000, 60)]}`
+  const milliseconds = part(1, 1000)
+  const fraction = keepsFraction || milliseconds > 0 ? `.${padded(milliseconds, 3)}` : ''
+  return `${dateOf(day)}T${shown}${fraction}${clock === 'instant' ? 'Z' : ''}`
 }
 
 /** CSV text, in chunks, for a header and its rows. NaN, null and undefined are empty cells. */
@@ -71,10 +84,16 @@ function cellsOf(column: Column): (row: number) => string {
 
 /** An object for each row, with ISO times and null for missing values. */
 export function recordsOf({ rows, columns }: Table): Record<string, CsvValue>[] {
-  const orNull = (value: CsvValue): CsvValue => (Number.isNaN(value) ? null : value)
-  return Array.from({ length: rows }, (_, row) =>
-    Object.fromEntries(columns.map((column) => [column.name, orNull(valueAt(column, row))])),
-  )
+  // Copies of one object share its shape, and a column named __proto__ is already their own.
+  const blank = Object.fromEntries(columns.map(({ name }): [string, CsvValue] => [name, null]))
+  return Array.from({ length: rows }, (_, row) => {
+    const record = { ...blank }
+    for (const column of columns) {
+      const value = valueAt(column, row)
+      record[column.name] = Number.isNaN(value) ? null : value
+    }
+    return record
+  })
 }
 
 /** One cell of a table as a plain value; a time is ISO text. */

@@ -1,6 +1,7 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { tableOf } from '../../src/data/table.ts'
-import { formatTime, rowsToCsv, tableToCsv } from '../../src/data/write-csv.ts'
+import { formatTime, recordsOf, rowsToCsv, tableToCsv } from '../../src/data/write-csv.ts'
 
 const csv = (header, rows) => [...rowsToCsv(header, rows)].join('')
 
@@ -10,6 +11,24 @@ test('writes a time by its clock', () => {
   expect(formatTime(time + 65, 'local')).toBe('2024-01-31T09:30:00.065')
   expect(formatTime(time, 'instant')).toBe('2024-01-31T09:30:00Z')
   expect(formatTime(Number.NaN, 'date')).toBe('')
+})
+
+test('writes any time as Date does', () => {
+  const times = fc.integer({ min: -1e14, max: 4e14 }).map((time) => time + 0.25)
+  fc.assert(
+    fc.property(
+      times,
+      (time) => formatTime(time, 'instant', true) === new Date(time).toISOString(),
+    ),
+    { seed: 1 },
+  )
+})
+
+test('gives each record every column as a key of its own', () => {
+  const table = tableOf([
+    { kind: 'number', name: '__proto__', values: Float64Array.of(1, Number.NaN) },
+  ])
+  expect(JSON.stringify(recordsOf(table))).toBe('[{"__proto__":1},{"__proto__":null}]')
 })
 
 test('gives all times of a column one precision', () => {
