@@ -107,6 +107,11 @@ const SCENARIOS = {
     settles: (sunday) => atClose(sunday - 2 * DAY),
   },
   'a delayed label': { data: CLOSE, target: { value: 'outcome', delay }, delayed: true },
+  'a label with a date of its own': {
+    data: CLOSE,
+    target: { value: 'outcome', known_at: 'settled' },
+    delayed: 'stated',
+  },
   'a class derived from a delayed column': {
     data: { ...CLOSE, derive: { ...DATA.derive, good: 'outcome > 0' } },
     target: { class: 'good', delay },

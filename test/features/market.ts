@@ -51,7 +51,10 @@ function* rowsOf(file, layout, gaps) {
     if (file === 'panel.csv') {
       const listed = { A: true, B: day >= 9 && layout.float() > 0.1, C: day < 40 }
       for (const ticker of 'ABC') {
-        if (!gaps || listed[ticker]) yield { known: close, day, fixed: [dateOf(day), ticker] }
+        if (gaps && !listed[ticker]) continue
+        // Labels settle out of order.
+        const wait = 1 + ((day + ticker.charCodeAt(0)) % 4)
+        yield { known: close, day, wait, fixed: [dateOf(day), ticker, dateOf(day + wait)] }
       }
     }
   }
@@ -69,7 +72,7 @@ const BAR = {
 }
 
 const FILES = {
-  'panel.csv': { fixed: ['time', 'ticker'], drawn: BAR },
+  'panel.csv': { fixed: ['time', 'ticker', 'settled'], drawn: BAR },
   'ticks.csv': { fixed: ['time', 'ticker'], drawn: BAR },
   'index.csv': { fixed: ['time'], drawn: { index: number } },
   'weekly.csv': { fixed: ['time'], drawn: { mood: number } },
@@ -79,7 +82,8 @@ const FILES = {
 
 /**
  * The files' texts. Cells for which `redraw` holds get other values, and rows for which `remove`
- * holds are left out. With `delayed`, a bar's `outcome` is known only some days after the bar.
+ * holds are left out. With `delayed`, a bar's `outcome` is known only some days after the bar:
+ * always the same number, or if it is 'stated', on the date in `settled`.
  */
 export function marketFiles(
   seed,
@@ -90,7 +94,8 @@ export function marketFiles(
     const lines = [[...fixed, ...Object.keys(drawn)]]
     for (const row of rowsOf(file, new Random(seed, file, 'layout'), gaps)) {
       const cells = Object.entries(drawn).map(([name, draw]) => {
-        const wait = delayed && name === 'outcome' ? LABEL_DELAY_DAYS * DAY : 0
+        const days = delayed === 'stated' ? row.wait : LABEL_DELAY_DAYS
+        const wait = delayed && name === 'outcome' ? days * DAY : 0
         const [first, second] = [draw(usual), draw(other)]
         return redraw({ ...row, known: row.known + wait }) ? second : first
       })
