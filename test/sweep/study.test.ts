@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { packageFile } from '../../src/base/package.ts'
-import { createStudy, leaderboard, StudyEnded } from '../../src/index.ts'
+import { cancel, createStudy, leaderboard, StudyEnded, showTrial } from '../../src/index.ts'
 import { project } from '../project.ts'
 
 const { store, write } = project()
@@ -75,6 +75,29 @@ test('a stored study shows on leaderboards, and continues as if it had never sto
   expect(trials.map(({ params, value }) => [params, value])).toEqual(
     whole.trials.map(({ params, value }) => [params, value]),
   )
+})
+
+test('a result is in the store before the next trial begins', async () => {
+  const states = []
+  const objective = async (params, { number }) => {
+    if (number > 0) states.push((await showTrial('steady', number - 1, { store })).state)
+    return bowl(params)
+  }
+  await createStudy({ ...BOWL, store, name: 'steady' }).optimize(objective, { trials: 3 })
+  expect(states).toEqual(['complete', 'complete'])
+})
+
+test('a cancelled study keeps the results of its running trials, and begins no other', async () => {
+  const study = createStudy({ ...BOWL, store, name: 'halted', sampler: 'random', parallel: 2 })
+  let cancelling: Promise<unknown> | undefined
+  const objective = async (_, { number }) => {
+    cancelling ??= cancel('halted', { store })
+    await cancelling
+    return sleep(50 * number, number)
+  }
+  await expect(study.optimize(objective, { trials: 9 })).rejects.toThrow('cancelled')
+  const { trials } = await leaderboard('halted', { store })
+  expect(trials.map(({ value }) => value)).toEqual([0, 1])
 })
 
 test('a study that could not reach its store tries again at the next ask', async () => {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { stringify } from 'yaml'
 import { version } from '../../base/package.ts'
 import type { CodeProblem } from '../../evaluate/code/problem.ts'
@@ -13,7 +14,8 @@ import { Tenure } from '../tenure.ts'
 
 /** A study's sweep in a store, for as long as this process holds it. */
 export class Journal {
-  #saved: Promise<unknown> = Promise.resolve()
+  readonly #waiting: TrialBatch[] = []
+  #saved = Promise.resolve()
 
   private constructor(
     readonly tenure: Tenure,
@@ -39,19 +41,25 @@ export class Journal {
     }
   }
 
-  /** Batches are committed in the order of the calls, so that trial numbers never have a gap. */
-  async save(batch: TrialBatch): Promise<void> {
-    const { tenure } = this
-    this.#saved = this.#saved.then(async () => {
-      tenure.heed(await tenure.persist((store, lease) => saveTrials(store, lease, batch)))
-    })
-    await this.#saved
+  /**
+   * Whatever is saved in one turn of the event loop, or during a commit, shares the next commit. The
+   * order is kept, so that trial numbers never have a gap. After a fault, every call repeats it.
+   */
+  save(batch: TrialBatch): Promise<void> {
+    if (this.#waiting.push(batch) === 1) {
+      this.#saved = this.#saved.then(() => setImmediate()).then(() => this.#commit())
+      // A caller need not wait: the next call, or `close`, tells of the fault.
+      this.#saved.catch(() => {})
+    }
+    return this.#saved
   }
 
   /** `trials` is how many the study has asked for by now. */
   async close(trials: number): Promise<void> {
     const { tenure, definition } = this
     try {
+      // A result that is being told has been handed over by the next turn.
+      await setImmediate()
       await this.#saved
       await tenure.persist((store, lease) =>
         reviseSweep(store, lease, { ...definition, wanted: trials }),
@@ -60,6 +68,16 @@ export class Journal {
     } finally {
       await tenure.store.close()
     }
+  }
+
+  async #commit(): Promise<void> {
+    const { tenure } = this
+    const batches = this.#waiting.splice(0)
+    const batch = {
+      proposals: batches.flatMap(({ proposals = [] }) => proposals),
+      results: batches.flatMap(({ results = [] }) => results),
+    }
+    tenure.heed(await tenure.persist((store, lease) => saveTrials(store, lease, batch)))
   }
 }
 

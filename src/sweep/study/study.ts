@@ -39,6 +39,12 @@ interface Entry<Values> {
   readonly losses: readonly number[]
 }
 
+/** Asked and not yet told. */
+interface OpenTrial extends Trial {
+  readonly startedAt: number
+  readonly journal?: Journal
+}
+
 /** Thrown by `ask` when the search has ended. */
 export class StudyEnded extends Error {
   override readonly name = 'StudyEnded'
@@ -65,8 +71,7 @@ export class Study<Values> {
   #entries: Entry<Values>[] = []
   #best?: Entry<Values>
   #count = 0
-  /** Asked and not yet told, with when. */
-  readonly #open = new Map<number, Trial & { readonly startedAt: number }>()
+  readonly #open = new Map<number, OpenTrial>()
   /** Left without a result by an earlier process. They are handed out first. */
   #orphans: Trial[] = []
 
@@ -104,32 +109,14 @@ export class Study<Values> {
   /** The next parameters to try. With a store, they are committed before you get them. */
   async ask(): Promise<StudyTrial<Values>> {
     const journal = await this.#connect()
-    journal?.tenure.signal.throwIfAborted()
-    let trial = this.#orphans.shift()
-    if (!trial) {
-      const proposal = this.#search.propose()
-      if (typeof proposal === 'string') throw new StudyEnded(proposal)
-      trial = { number: this.#count++, params: proposal.params }
-      await journal?.save({ proposals: [trial] })
-    }
-    this.#open.set(trial.number, { ...trial, startedAt: Date.now() })
-    return this.#shown(trial)
+    return this.#begin(this.#next(journal), journal)
   }
 
   /** Ends a trial. An error, or a value that is not finite, fails it. */
   async tell({ number }: StudyTrial<Values>, scores: Scores | Error): Promise<ToldTrial<Values>> {
-    const trial = this.#open.get(number)
-    if (!trial) throw new Error(`trial ${number} was not asked for, or has been told already`)
-    this.#open.delete(number)
-    // Taken now, since the study may be closed before the result is worked out.
-    const journal = this.#journal
-    const fold = (): { metrics: Metrics } => {
-      if (scores instanceof Error) throw scores
-      return { metrics: metricsFrom(scores, this.#problem.objectives[0].name) }
-    }
-    const { result } = await runTrial(this.#problem, trial, fold, trial.startedAt)
-    await (await journal)?.save({ results: [{ number, result }] })
-    return this.#record(trial, result)
+    const { told, saved } = await this.#end(number, scores)
+    await saved
+    return told
   }
 
   /**
@@ -151,21 +138,21 @@ export class Study<Values> {
     const running = new Set<Promise<unknown>>()
     const { parallel } = this.#problem.experiment.search
     try {
-      await this.#connect()
+      const journal = await this.#connect()
       while (this.#orphans.length > 0 || this.#count < trials) {
         // Waiting for the search keeps the result the same, whichever trial ends first.
         const waiting = (): boolean => this.#orphans.length === 0 && !this.#search.ready()
         while (running.size >= parallel || (running.size > 0 && waiting()))
           await Promise.race(running)
-        const trial = await this.ask()
-        const told: Promise<unknown> = attempt(trial)
-          .then((scores) => this.tell(trial, scores))
+        const told: Promise<unknown> = this.#begin(this.#next(journal), journal)
+          .then(async (trial) => this.#end(trial.number, await attempt(trial)))
           .then(() => running.delete(told))
         running.add(told)
       }
     } catch (error) {
       if (!(error instanceof StudyEnded)) throw error
     } finally {
+      await Promise.allSettled(running)
       await Promise.all(running).finally(() => this.close())
     }
     const failure = this.#best ? undefined : this.trials.findLast((trial) => trial.failure)?.failure
@@ -181,6 +168,40 @@ export class Study<Values> {
     process.off('beforeExit', this.#closeAtExit)
     this.#open.clear()
     await (await journal.catch(() => undefined))?.close(this.#count)
+  }
+
+  #next(journal?: Journal): Trial {
+    journal?.tenure.signal.throwIfAborted()
+    const orphan = this.#orphans.shift()
+    if (orphan) return orphan
+    const proposal = this.#search.propose()
+    if (typeof proposal === 'string') throw new StudyEnded(proposal)
+    return { number: this.#count++, params: proposal.params }
+  }
+
+  /** An orphan is saved again, which changes nothing but waits for the results before it. */
+  async #begin(trial: Trial, journal?: Journal): Promise<StudyTrial<Values>> {
+    await journal?.save({ proposals: [trial] })
+    journal?.tenure.signal.throwIfAborted()
+    this.#open.set(trial.number, { ...trial, startedAt: Date.now(), journal })
+    return this.#shown(trial)
+  }
+
+  /** The search learns of the result at once, so that the next proposal can share its commit. */
+  async #end(
+    number: number,
+    scores: Scores | Error,
+  ): Promise<{ told: ToldTrial<Values>; saved?: Promise<void> }> {
+    const trial = this.#open.get(number)
+    if (!trial) throw new Error(`trial ${number} was not asked for, or has been told already`)
+    this.#open.delete(number)
+    const fold = (): { metrics: Metrics } => {
+      if (scores instanceof Error) throw scores
+      return { metrics: metricsFrom(scores, this.#problem.objectives[0].name) }
+    }
+    const { result } = await runTrial(this.#problem, trial, fold, trial.startedAt)
+    const saved = trial.journal?.save({ results: [{ number, result }] })
+    return { told: this.#record(trial, result), saved }
   }
 
   /** No result is at stake by then: `tell` has either committed it or thrown. */
