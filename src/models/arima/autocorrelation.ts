@@ -5,10 +5,16 @@ import { dot } from '../../base/vectors.ts'
  * statsmodels' `acf(missing='conservative')`. A constant series gives NaN.
  */
 export function autocorrelation(series: ArrayLike<number>, lags: number): Float64Array {
-  const centred = Float64Array.from(series)
-  const present = centred.filter(Number.isFinite)
-  const mean =
-    present[0] + present.reduce((sum, value) => sum + (value - present[0]), 0) / present.length
+  const centred = new Float64Array(series)
+  // Summed as distances from one value, a constant series has exactly that mean.
+  const first = centred.find(Number.isFinite) ?? 0
+  let [distance, present] = [0, 0]
+  for (let at = 0; at < centred.length; at++) {
+    if (!Number.isFinite(centred[at])) continue
+    distance += centred[at] - first
+    present++
+  }
+  const mean = first + distance / present
   for (let at = 0; at < centred.length; at++) {
     centred[at] = Number.isFinite(centred[at]) ? centred[at] - mean : 0
   }
