@@ -16,13 +16,12 @@ export const askTellCases: Record<string, Case> = {
     [{ trials: 1000, sampler: 'auto' }, 'Optuna'],
     [{ trials: 10_000, sampler: 'auto' }],
     [{ trials: 10_000, sampler: 'random' }, 'Optuna'],
-    [{ trials: 1000, sampler: 'auto', stored: true }, 'Optuna on a journal file'],
   ),
-  // The peers on SQLite are too slow for this size, and slower than the journal at any.
+  // The peers on SQLite take several times as long as the journal.
   'store-writes': studies(
-    [{ trials: 5000, sampler: 'random', stored: true }, 'Optuna on a journal file'],
-    [{ trials: 5000, sampler: 'random', stored: true, parallel: 1 }],
-    [{ trials: 5000, sampler: 'random', stored: true, parallel: 8 }],
+    [{ trials: 2000, sampler: 'random', stored: true }, 'Optuna on a journal file'],
+    [{ trials: 2000, sampler: 'random', stored: true, parallel: 1 }, 'Optuna on a journal file'],
+    [{ trials: 2000, sampler: 'random', stored: true, parallel: 8 }],
   ),
 }
 

@@ -7,7 +7,7 @@ export const scoringCases: Record<string, Case> = {
   'metrics-small': metrics(1500, 500),
   'metrics-large': metrics(300_000, 40),
   'backtest-daily': backtest('daily', 2500, 1000),
-  'backtest-ticks': backtest('ticks', 500_000, 100),
+  'backtest-ticks': backtest('ticks', 500_000, 50),
 }
 
 function metrics(rows: number, trials: number): Case {

@@ -22,15 +22,22 @@ STORAGES = {
 }
 
 
+def bowl(trial):
+    return sum((trial.suggest_float(name, -5, 5) - 1) ** 2 for name in "abcde")
+
+
 def study(plan):
     samplers = {"auto": optuna.samplers.TPESampler, "random": optuna.samplers.RandomSampler}
     with tempfile.TemporaryDirectory(dir=".") as folder, clock():
         storage = STORAGES[OPTIONS[0]](f"{folder}/study")
         own = optuna.create_study(storage=storage, sampler=samplers[plan["sampler"]](seed=1))
-        for _ in range(plan["trials"]):
-            trial = own.ask()
-            own.tell(trial, sum((trial.suggest_float(name, -5, 5) - 1) ** 2 for name in "abcde"))
-        return trial.number + 1
+        if "parallel" in plan:
+            own.optimize(bowl, n_trials=plan["trials"], n_jobs=plan["parallel"])
+        else:
+            for _ in range(plan["trials"]):
+                trial = own.ask()
+                own.tell(trial, bowl(trial))
+        return len(own.get_trials(deepcopy=False))
 
 
 def fill(path):
