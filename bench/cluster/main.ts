@@ -7,6 +7,7 @@
  * to check that it runs; its figures then mean nothing.
  */
 import { availableParallelism, cpus } from 'node:os'
+import { markdownHeader, markdownRow } from '../markdown.ts'
 import { emptyTrials } from './empty-trials.ts'
 import { manySlots } from './many-slots.ts'
 import { Rig } from './rig.ts'
@@ -16,10 +17,10 @@ const scale = Number(process.argv[2] ?? 1)
 const rig = await Rig.start()
 try {
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}\n`)
-  console.log('| case | measured | result | target | met |\n| --- | --- | --- | --- | --- |')
+  console.log(markdownHeader(['case', 'measured', 'result', 'target', 'met']))
   for (const benchmark of [emptyTrials, twoWorkers, manySlots]) {
     for (const { name, measured, result, target, met } of await benchmark(rig, scale)) {
-      console.log(`| ${[name, measured, result, target, met ? 'yes' : 'no'].join(' | ')} |`)
+      console.log(markdownRow([name, measured, result, target, met ? 'yes' : 'no']))
     }
   }
 } finally {

@@ -1,8 +1,7 @@
+import { sum } from '../../src/base/moments.ts'
 import { Random } from '../../src/base/random.ts'
 import type { Dimension, Params } from '../../src/search/space.ts'
 import { noise, type Task } from './task.ts'
-
-const sum = (terms: number[]): number => terms.reduce((a, b) => a + b, 0)
 
 function floats(count: number, prefix = 'x', when?: Dimension['when']): Dimension[] {
   return Array.from({ length: count }, (_, index) => ({

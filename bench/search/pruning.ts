@@ -8,7 +8,7 @@
 import { join } from 'node:path'
 import { mean, variance } from '../../src/base/moments.ts'
 import { oncePer } from '../../src/base/once-per.ts'
-import { markdownTable, percent } from '../markdown.ts'
+import { markdownTable, percent, withError } from '../markdown.ts'
 import { foldersFromArguments, kept } from './kept.ts'
 import { realSweep, type Setup, type Trial, winnerOf, work } from './pruned-sweeps.ts'
 import { FOLDS, PROBLEMS, type PruningProblem, tuningOf } from './pruning-problems.ts'
@@ -95,11 +95,6 @@ function grouped(sweeps: readonly Swept[], ...keys: (keyof Swept)[]): [string[],
     groups.set(name, [...(groups.get(name) ?? []), sweep])
   }
   return [...groups].map(([name, group]) => [[...name.split(','), String(group.length)], group])
-}
-
-function withError(values: readonly number[], digits: number): string {
-  const error = Math.sqrt(variance(values) / values.length)
-  return `${mean(values).toFixed(digits)} ± ${error.toFixed(digits)}`
 }
 
 const replaysOf = oncePer((sweep: Swept) =>

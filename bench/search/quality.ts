@@ -5,6 +5,7 @@
  */
 import { writeFileSync } from 'node:fs'
 import { mean } from '../../src/base/moments.ts'
+import { markdownRow } from '../markdown.ts'
 import { type Curves, foldwiseCurves, optunaCurves, TRIALS } from './curves.ts'
 import { drawCurves, type Panel } from './figure.ts'
 import { FUNCTIONS } from './functions.ts'
@@ -28,6 +29,10 @@ function winChance(ours: Curves, theirs: Curves): number {
 
 function medianCurve(curves: Curves): number[] {
   return Array.from({ length: TRIALS }, (_, trial) => median(curves, trial + 1))
+}
+
+function titleOf(task: string, heldOut: boolean): string {
+  return heldOut ? `${task} (held out)` : task
 }
 
 const folders = foldersFromArguments()
@@ -54,7 +59,7 @@ for (const task of tasks.toSorted((a, b) => Number(a.heldOut) - Number(b.heldOut
   const entries = Object.entries({ ...curves, optuna }).map(([key, own]) => [key, summarise(own)])
   results.push({ task: task.name, heldOut: task.heldOut, ...Object.fromEntries(entries) })
   panels.push({
-    title: task.heldOut ? `${task.name} (held out)` : task.name,
+    title: titleOf(task.name, task.heldOut),
     curves: [curves.random, optuna, curves.parallel, curves.sequential].map(medianCurve),
   })
 }
@@ -66,7 +71,7 @@ for (const { task, heldOut, random, optuna, tpe, sequential, parallel } of resul
     `${text(at100)}${wins > 0.5 + CLEAR ? ' +' : wins < 0.5 - CLEAR ? ' −' : ''}`,
   ])
   const peers = [random, optuna, tpe].map(({ at100 }) => text(at100))
-  console.log(`| ${[heldOut ? `${task} (held out)` : task, ...peers, ...own].join(' | ')} |`)
+  console.log(markdownRow([titleOf(task, heldOut), ...peers, ...own]))
 }
 writeFileSync('bench/results/search-quality.json', JSON.stringify(results, null, 1))
 writeFileSync('docs/search-curves.svg', drawCurves(panels))

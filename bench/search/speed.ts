@@ -5,6 +5,7 @@
  */
 import { writeFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
+import { sum } from '../../src/base/moments.ts'
 import type { SearchSettings } from '../../src/search/settings.ts'
 import type { Params, Space } from '../../src/search/space.ts'
 import { drive, outcomeOf } from './drive.ts'
@@ -26,9 +27,8 @@ const space: Space = Array.from({ length: 40 }, (_, index) => ({
 
 /** Its optimum is off the centre, where the default sampler starts. */
 function sphere(params: Params): number {
-  return Object.values(params).reduce<number>(
-    (sum, value, index) => sum + (Number(value) - 3 * Math.sin(index + 1)) ** 2,
-    0,
+  return sum(
+    Object.values(params).map((value, index) => (Number(value) - 3 * Math.sin(index + 1)) ** 2),
   )
 }
 

@@ -1,12 +1,17 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import type { ExportOptions } from '../../src/index.ts'
 import type { Called } from './calls/call.ts'
 import type { Call } from './calls/main.ts'
 import type { Bench, Row } from './case.ts'
-import { callLibrary, foldwise, storeClosed } from './foldwise.ts'
+import { callLibrary, foldwise, SWEEP, storeClosed } from './foldwise.ts'
 import { inSeconds, versus } from './rows.ts'
 
 /** Each is a script in peers/, and how it is to work. */
 const PEERS = {
   pandas: ['call_pandas'],
+  pyarrow: ['call_pandas'],
+  NumPy: ['call_pandas'],
   XGBoost: ['call_xgboost'],
   Optuna: ['call_optuna', 'memory'],
   'Optuna on SQLite': ['call_optuna', 'sqlite'],
@@ -46,6 +51,24 @@ export async function timeOperations(
   const rows: Row[] = []
   for (const operation of operations) rows.push(...(await timeOperation(bench, operation)))
   return rows
+}
+
+/** A `reset` for an operation that writes `path`, in the case's folder. */
+export function removing({ folder }: Bench, path: string): () => void {
+  return () => rmSync(join(folder, path), { recursive: true, force: true })
+}
+
+export function exporting(
+  bench: Bench,
+  format: Required<ExportOptions>['format'],
+  out: string,
+): Operation {
+  return {
+    work: `exporting the winner as \`${format}\``,
+    command: ['export', SWEEP, '--format', format, '--out', out],
+    call: ['onStore', 'exportTrial', SWEEP, { format, out }],
+    reset: removing(bench, out),
+  }
 }
 
 /** A peer's script and its arguments, for a call in the case's folder. */

@@ -1,9 +1,10 @@
 import { mean } from '../../src/base/moments.ts'
 import type { TableProblem } from '../../src/evaluate/table-problem.ts'
+import { withCommas } from '../markdown.ts'
 import type { Case } from './case.ts'
 import { type Sections, sweep, trialsOf } from './foldwise.ts'
 import { problemOf, writeJob } from './job.ts'
-import { counted, versus } from './rows.ts'
+import { versus } from './rows.ts'
 import type { Source } from './sources.ts'
 
 const SCRIPTS = {
@@ -13,6 +14,9 @@ const SCRIPTS = {
   NumPy: 'replay_numpy',
   statsmodels: 'replay_statsmodels',
 }
+
+/** Makes both sides of a logistic regression stop at scikit-learn's tolerance. */
+export const SAME_STOP = { tol: 1e-4, max_iter: 1000 }
 
 /** A sweep of random trials that peers then repeat. */
 export interface Replay {
@@ -52,7 +56,7 @@ export function replayed(replay: Replay): Case {
     const job = writeJob(bench, problem, params, replay.extras?.(problem))
     const peers = []
     for (const name of replay.peers) {
-      peers.push(await bench.timePeer<Replayed>(name, SCRIPTS[name], job))
+      peers.push(await bench.timePeer<Pick<Replayed, 'mean'>>(name, SCRIPTS[name], job))
     }
 
     const score = mean(trials.map(({ value }) => value as number))
@@ -61,7 +65,7 @@ export function replayed(replay: Replay): Case {
       const signed = `${difference < 0 ? '' : '+'}${difference.toFixed(2)}%`
       return `${name} ${answer.mean.toPrecision(5)} (ours ${signed})`
     })
-    const size = `${counted(problem.plan.rows.length)} rows, ${problem.folds} folds, ${trials.length} trials`
+    const size = `${withCommas(problem.plan.rows.length)} rows, ${problem.folds} folds, ${trials.length} trials`
     return [
       {
         work: `${replay.work}; ${size}`,

@@ -1,20 +1,22 @@
+import { markdownHeader, markdownRow, withCommas } from '../markdown.ts'
 import type { Row } from './case.ts'
 import type { PeerRun } from './peer.ts'
 
-export const HEADER = `| case | work | Foldwise | peer | ratio | target | met | check |\n|${' --- |'.repeat(8)}`
+export const HEADER = markdownHeader('case work Foldwise peer ratio target met check'.split(' '))
 
 export function markdownOf(name: string, row: Row): string {
   const ratio = row.ratio === undefined ? '' : `${row.ratio.toFixed(2)}×`
   const met = row.met === undefined ? '' : row.met ? 'yes' : '**no**'
-  return `| ${[name, row.work, row.ours, row.peer, ratio, row.target, met, row.check].join(' | ')} |`
+  return markdownRow([name, row.work, row.ours, row.peer, ratio, row.target, met, row.check])
+}
+
+/** Says of each row how large its sweep was. */
+export function ofTrials(trials: number, rows: readonly Row[]): Row[] {
+  return rows.map((row) => ({ ...row, work: `${withCommas(trials)} trials: ${row.work}` }))
 }
 
 export function inSeconds(seconds: number): string {
   return `${seconds.toPrecision(3)} s`
-}
-
-export function counted(count: number): string {
-  return count.toLocaleString('en-US')
 }
 
 /** Our time against the fastest of `peers`, which should be `target` times as long. */
@@ -32,7 +34,7 @@ export function versus(
     ours: inSeconds(seconds),
     peer: times.join(', '),
     ratio,
-    target: `${Number(target.toFixed(2))}×`,
+    target: `${target}×`,
     met: ratio >= target,
   }
 }

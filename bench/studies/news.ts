@@ -1,5 +1,5 @@
 import { features, recordsOf, type SweepSummary } from '../../src/index.ts'
-import { percent } from '../markdown.ts'
+import { percent, withCommas } from '../markdown.ts'
 import type { Desk } from './desk.ts'
 import { dollars, type Format, inFolds, onHoldout, sideBySide } from './figures.ts'
 
@@ -66,5 +66,5 @@ async function labels(desk: Desk, name: string): Promise<{ rows: string; up: str
   const set = ['features.words={ type: bag_of_words, max_features: 1 }']
   const table = await features(desk.path(`${name}.yaml`), { set })
   const up = recordsOf(table).filter(({ target }) => target === 'up').length
-  return { rows: table.rows.toLocaleString('en-US'), up: percent(up / table.rows) }
+  return { rows: withCommas(table.rows), up: percent(up / table.rows) }
 }

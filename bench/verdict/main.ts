@@ -5,6 +5,7 @@
 // It prints Markdown, and fails if a target is missed. `--share` runs that share of the sweeps.
 
 import { parseArgs } from 'node:util'
+import { sum } from '../../src/base/moments.ts'
 import { markdownTable, percent } from '../markdown.ts'
 import { EAGERLY_PRUNED, RANDOM_WALKS, STRONG_SIGNALS, TRIALS, WEAK_EDGES } from './cases.ts'
 import { type Claims, claimsOn } from './claims.ts'
@@ -23,7 +24,7 @@ const HEADER = [
 const { values } = parseArgs({ options: { share: { type: 'string', default: '1' } } })
 
 function perSweep(cases: readonly Claims[], key: 'claims' | 'pruned'): number {
-  const total = (of: 'sweeps' | typeof key): number => cases.reduce((sum, one) => sum + one[of], 0)
+  const total = (of: 'sweeps' | typeof key): number => sum(cases.map((one) => one[of]))
   return total(key) / total('sweeps')
 }
 

@@ -1,5 +1,5 @@
 /** Calls that need no store. peers/call_pandas.py has their like. */
-import { mean } from '../../../src/base/moments.ts'
+import { mean, sum } from '../../../src/base/moments.ts'
 import * as foldwise from '../../../src/index.ts'
 import type { Clock } from './call.ts'
 
@@ -33,7 +33,7 @@ export async function check(clock: Clock, file: string): Promise<number | undefi
 /** Gives the sum of the last row's features. */
 export async function features(clock: Clock, file: string): Promise<number> {
   const { columns, rows } = await clock(() => foldwise.features(file))
-  return numbersOf(columns.slice(0, -1)).reduce((total, values) => total + values[rows - 1], 0)
+  return sum(numbersOf(columns.slice(0, -1)).map((values) => values[rows - 1]))
 }
 
 export async function autocorrelation(clock: Clock, path: string, lags: number): Promise<number> {

@@ -16,7 +16,7 @@ export type Call = {
 }[keyof Calls]
 
 /** After this long a call is not made again. */
-const PATIENCE_MS = 1000
+const PATIENCE_MS = 500
 
 const times: number[] = []
 const clock: Clock = async (work) => {

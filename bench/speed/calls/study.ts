@@ -1,4 +1,5 @@
 /** A study of a bowl, whose trials cost nothing. peers/call_optuna.py and call_mlflow.py have its like. */
+import { sum } from '../../../src/base/moments.ts'
 import { createStudy } from '../../../src/index.ts'
 import type { Clock } from './call.ts'
 
@@ -15,7 +16,7 @@ const RANGE = { float: [-5, 5] } as const
 const SPACE = { a: RANGE, b: RANGE, c: RANGE, d: RANGE, e: RANGE }
 
 function bowl(params: Readonly<Record<string, number>>): number {
-  return Object.values(params).reduce((total, value) => total + (value - 1) ** 2, 0)
+  return sum(Object.values(params).map((value) => (value - 1) ** 2))
 }
 
 /** Gives the number of trials that were told. */

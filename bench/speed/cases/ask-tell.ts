@@ -1,8 +1,8 @@
+import { withCommas } from '../../markdown.ts'
 import type { StudyPlan } from '../calls/study.ts'
 import type { Bench, Case } from '../case.ts'
 import { removeStore } from '../foldwise.ts'
 import { type Operation, type Peer, timeOperations } from '../operation.ts'
-import { counted } from '../rows.ts'
 
 const STORED: readonly Peer[] = ['Optuna on SQLite', 'Optuna on a journal file', 'MLflow']
 
@@ -14,7 +14,6 @@ export const askTellCases: Record<string, Case> = {
   ),
   'ask-tell-large': studies(
     [{ trials: 1000, sampler: 'auto' }, 'Optuna'],
-    [{ trials: 10_000, sampler: 'auto' }],
     [{ trials: 10_000, sampler: 'random' }, 'Optuna'],
   ),
   // The peers on SQLite take several times as long as the journal.
@@ -38,7 +37,7 @@ function studying(bench: Bench, plan: StudyPlan): Operation {
   const how = plan.parallel ? `\`optimize\`, ${plan.parallel} at once` : 'ask and tell'
   const where = plan.stored ? 'in a new store' : 'in memory'
   return {
-    work: `${how}: ${counted(trials)} trials of 5 parameters by \`${plan.sampler}\`, ${where}`,
+    work: `${how}: ${withCommas(trials)} trials of 5 parameters by \`${plan.sampler}\`, ${where}`,
     call: ['study', { ...plan, trials }],
     reset: plan.stored ? () => removeStore(bench.folder) : undefined,
   }

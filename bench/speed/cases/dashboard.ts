@@ -5,7 +5,7 @@ import { bowl } from '../../bowl.ts'
 import { type Case, type Row, Skipped } from '../case.ts'
 import { CLI, inFolder, SWEEP, sweep } from '../foldwise.ts'
 import { timeOperations } from '../operation.ts'
-import { counted, inSeconds } from '../rows.ts'
+import { inSeconds, ofTrials } from '../rows.ts'
 
 export const dashboardCases: Record<string, Case> = {
   'dashboard-small': browsing(100),
@@ -34,7 +34,7 @@ function browsing(fullTrials: number): Case {
       await tab.close()
     }
     if (tab.faults.length > 0) throw new Error(tab.faults.join('\n'))
-    return rows.map((row) => ({ ...row, work: `${counted(trials)} trials: ${row.work}` }))
+    return ofTrials(trials, rows)
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Case } from '../case.ts'
 import type { Sections } from '../foldwise.ts'
 import { reviews, wideTable } from '../generate.ts'
-import { replayed } from '../replay.ts'
+import { replayed, SAME_STOP } from '../replay.ts'
 import type { Source } from '../sources.ts'
 
 const COMMON = { peers: ['scikit-learn'], target: 2, validation: { folds: 5 } } as const
@@ -42,9 +42,8 @@ function onWideTable(work: string, models: Sections, trials: number): Case {
   })
 }
 
-/** Both sides stop at scikit-learn's tolerance. */
 function logistic(work: string, source: Source, params: Sections, trials: number): Case {
-  const models = { logistic_regression: { ...params, tol: 1e-4, max_iter: 1000 } }
+  const models = { logistic_regression: { ...params, ...SAME_STOP } }
   return replayed({ ...COMMON, work, source, sections: { models }, trials })
 }
 

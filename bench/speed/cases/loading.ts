@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs'
+import { withCommas } from '../../markdown.ts'
 import type { Bench, Case, Row } from '../case.ts'
 import { foldwise } from '../foldwise.ts'
 import { type Generate, orders, table } from '../generate.ts'
 import { peakAt, watchMemory } from '../memory.ts'
-import { counted, inSeconds, versus } from '../rows.ts'
+import { inSeconds, versus } from '../rows.ts'
 
 /** What both sides say of a file, to show that they read the same. */
 interface Read {
@@ -32,7 +33,7 @@ function againstPandas(kinds: string, generate: Generate, rows: number, times: s
       }
       results.push({
         work: `loading ${megabytesOf(path)} MB of ${kinds}`,
-        ...versus(ours.seconds, [peer], 1 / 1.5),
+        ...versus(ours.seconds, [peer], 2),
         check: 'equal rows, kinds of column and missing counts',
       })
     }
@@ -49,7 +50,7 @@ async function growth(bench: Bench): Promise<Row[]> {
         foldwise(bench.folder, ['data', path, '--json'], onStart),
       )
       results.push({
-        work: `loading ${counted(rows)} rows of ${kinds}, ${megabytesOf(path)} MB`,
+        work: `loading ${withCommas(rows)} rows of ${kinds}, ${megabytesOf(path)} MB`,
         ours: `${inSeconds(outcome.seconds)}, peak ${peakAt(peaks)} MB`,
       })
     }

@@ -1,8 +1,9 @@
 import { bowl } from '../../bowl.ts'
+import { withCommas } from '../../markdown.ts'
 import type { Bench, Case, Row } from '../case.ts'
 import { type Sections, type Swept, sweep } from '../foldwise.ts'
 import { peakAt, type Watched, watchMemory } from '../memory.ts'
-import { counted, inSeconds } from '../rows.ts'
+import { inSeconds } from '../rows.ts'
 import { generated } from '../sources.ts'
 import { USUAL_SPACE } from './boosting.ts'
 
@@ -28,7 +29,7 @@ async function manyRows(bench: Bench): Promise<Row[]> {
   }
   return [
     {
-      work: `peak memory of boosting on ${counted(bench.rows(rows))} rows of 50 features, on two threads`,
+      work: `peak memory of boosting on ${withCommas(bench.rows(rows))} rows of 50 features, on two threads`,
       ours: `${peakAt(peaks)} MB; the store ${peakAt(storePeaks)} MB`,
       target: 'under 2,000 MB',
       met: peakAt(peaks) < 2000,
@@ -60,5 +61,5 @@ function watchSweep(bench: Bench, sections: Sections, workers?: number): Promise
 }
 
 function done({ trials, seconds }: Swept): string {
-  return `${counted(trials.complete)} trials in ${inSeconds(seconds)}`
+  return `${withCommas(trials.complete)} trials in ${inSeconds(seconds)}`
 }

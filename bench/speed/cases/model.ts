@@ -1,10 +1,8 @@
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { withCommas } from '../../markdown.ts'
 import type { Case } from '../case.ts'
 import { SWEEP, sweep } from '../foldwise.ts'
 import { table } from '../generate.ts'
-import { type Operation, timeOperations } from '../operation.ts'
-import { counted } from '../rows.ts'
+import { exporting, timeOperations } from '../operation.ts'
 
 export const modelCases: Record<string, Case> = {
   'model-small': onModel(1000),
@@ -15,17 +13,11 @@ const TRAINING_ROWS = 20_000
 /** Records take a kilobyte each. */
 const MOST_RECORDS = 100_000
 const MOST_SINGLY = 5000
-const EXPORTS = {
-  model: 'model.foldwise',
-  xgboost: 'model.json',
-  experiment: 'winner.yaml',
-  artifacts: 'artifacts',
-} as const
 
 /** What is done with a winner of 300 trees of depth 6. XGBoost is given the very same trees. */
 function onModel(fullRows: number): Case {
   return async (bench) => {
-    const { folder, seed } = bench
+    const { seed } = bench
     const generate = table({ features: 30 })
     await sweep(bench, {
       data: { path: await generate(bench, bench.rows(TRAINING_ROWS)) },
@@ -44,32 +36,31 @@ function onModel(fullRows: number): Case {
     )
     const peers = ['XGBoost'] as const
     return timeOperations(bench, [
-      ...Object.keys(EXPORTS).map((format) => exporting(folder, format as keyof typeof EXPORTS)),
+      exporting(bench, 'model', 'model.foldwise'),
+      exporting(bench, 'xgboost', 'model.json'),
       {
-        work: `predicting ${counted(rows)} rows from CSV, with the stored winner`,
+        work: `predicting ${withCommas(rows)} rows from CSV, with the stored winner`,
         command: ['predict', SWEEP, '--data', all],
         call: ['onStore', 'predict', SWEEP, { data: all }],
       },
       { work: 'loading the exported model', call: ['openModel'], peers },
       {
-        work: `predicting ${counted(rows)} rows of 30 features from CSV`,
-        command: ['predict', EXPORTS.model, '--data', all],
+        work: `predicting ${withCommas(rows)} rows of 30 features from CSV`,
+        command: ['predict', 'model.foldwise', '--data', all],
         call: ['predictFile', all],
         peers,
       },
-      { work: `predicting a table of ${counted(rows)} rows`, call: ['predictTable', all], peers },
-      { work: `predicting ${counted(records)} records`, call: ['predictRecords', some], peers },
-      { work: `predicting ${counted(singly)} records singly`, call: ['predictSingly', few], peers },
+      {
+        work: `predicting a table of ${withCommas(rows)} rows`,
+        call: ['predictTable', all],
+        peers,
+      },
+      { work: `predicting ${withCommas(records)} records`, call: ['predictRecords', some], peers },
+      {
+        work: `predicting ${withCommas(singly)} records singly`,
+        call: ['predictSingly', few],
+        peers,
+      },
     ])
-  }
-}
-
-function exporting(folder: string, format: keyof typeof EXPORTS): Operation {
-  const out = EXPORTS[format]
-  return {
-    work: `exporting as \`${format}\``,
-    command: ['export', SWEEP, '--format', format, '--out', out],
-    call: ['onStore', 'exportTrial', SWEEP, { format, out }],
-    reset: () => rmSync(join(folder, out), { recursive: true, force: true }),
   }
 }

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import { mean } from '../../../src/base/moments.ts'
+import { withCommas } from '../../markdown.ts'
 import type { Bench, Case, Row } from '../case.ts'
 import { foldwise, SWEEP, storeClosed, sweep } from '../foldwise.ts'
 import { table } from '../generate.ts'
-import { counted, versus } from '../rows.ts'
+import { versus } from '../rows.ts'
 
 export const predictCases: Record<string, Case> = {
   'predict-small': (bench) => fromFileToFile(bench, 1000),
@@ -37,7 +38,7 @@ async function fromFileToFile(bench: Bench, size: number): Promise<Row[]> {
   const ours = mean(lines.map((line) => Number(line.slice(line.lastIndexOf(',') + 1))))
   return [
     {
-      work: `300 trees of depth 6 predict ${counted(rows)} rows of 30 features, from CSV to CSV`,
+      work: `300 trees of depth 6 predict ${withCommas(rows)} rows of 30 features, from CSV to CSV`,
       ...versus(seconds, [peer], 2),
       check: `mean probability ${ours.toFixed(6)}, XGBoost ${peer.answer.toFixed(6)}`,
     },

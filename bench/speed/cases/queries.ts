@@ -6,13 +6,13 @@ import type { Bench, Case } from '../case.ts'
 import { foldwise, removeStore, SWEEP, sweep, trialsOf } from '../foldwise.ts'
 import { type Operation, type Peer, peerCall, timeOperations } from '../operation.ts'
 import { runPeer } from '../peer.ts'
-import { counted } from '../rows.ts'
+import { ofTrials } from '../rows.ts'
 
 export const queryCases: Record<string, Case> = {
   'rank-small': onSweep(100, rankings),
   'rank-large': onSweep(10_000, rankings),
   'store-small': onSweep(100, upkeep),
-  'store-large': onSweep(50_000, upkeep),
+  'store-large': onSweep(20_000, upkeep),
 }
 
 const DUMP = 'store.dump'
@@ -24,7 +24,7 @@ function onSweep(fullTrials: number, operationsOf: (bench: Bench) => Promise<Ope
     const trials = bench.trials(fullTrials)
     await sweep(bench, { ...bowl(bench.folder, { sampler: 'random', trials }), seed: bench.seed })
     const rows = await timeOperations(bench, await operationsOf(bench))
-    return rows.map((row) => ({ ...row, work: `${counted(trials)} trials: ${row.work}` }))
+    return ofTrials(trials, rows)
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Case } from '../case.ts'
-import { replayed } from '../replay.ts'
+import { replayed, SAME_STOP } from '../replay.ts'
 import { generated, market } from '../sources.ts'
 
 /** Sweeps of models so cheap that most of the work is in scoring them. */
@@ -11,7 +11,7 @@ export const scoringCases: Record<string, Case> = {
 }
 
 function metrics(rows: number, trials: number): Case {
-  const params = { C: { float: [1e-4, 100], log: true }, tol: 1e-4, max_iter: 1000 }
+  const params = { C: { float: [1e-4, 100], log: true }, ...SAME_STOP }
   return replayed({
     work: 'all 11 metrics of logistic regression, 8 features',
     source: generated(rows, 8),

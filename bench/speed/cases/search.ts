@@ -1,6 +1,7 @@
-import { mean, variance } from '../../../src/base/moments.ts'
+import { mean } from '../../../src/base/moments.ts'
 import type { Params } from '../../../src/search/space.ts'
 import type { RankedTrial } from '../../../src/sweep/ranking.ts'
+import { withError } from '../../markdown.ts'
 import type { Bench, Case, Row } from '../case.ts'
 import { sweep } from '../foldwise.ts'
 import { problemOf, writeJob } from '../job.ts'
@@ -41,7 +42,10 @@ async function againstOptuna(bench: Bench): Promise<Row[]> {
   const compared = (ours: Search, other: Search, target: number): Row => {
     const [own, theirs] = [ours, other].map((search) => rounds.map((each) => each[search].seconds))
     const lead = (folds: 'sameFolds' | 'newFolds'): string =>
-      withError(rounds.map((each) => each[ours][folds].mean - each[other][folds].mean))
+      withError(
+        rounds.map((each) => each[ours][folds].mean - each[other][folds].mean),
+        4,
+      )
     const error = mean(rounds.map((each) => each[other].newFolds.standard_error))
     return {
       work: `the study's sweep of ${bench.trials(TRIALS)} trials with pruner ${ours}; mean of ${SEEDS} seeds`,
@@ -92,9 +96,4 @@ async function round(bench: Bench): Promise<Round> {
 async function rescored(bench: Bench, winners: Params[], seed: number): Promise<readonly Score[]> {
   const job = writeJob(bench, await problemOf(bench, [`seed=${seed}`]), winners)
   return (await runPeer<Replayed>('replay_xgboost', job)).answer.scores
-}
-
-/** A mean over the seeds, and its standard error. */
-function withError(bySeed: readonly number[]): string {
-  return `${mean(bySeed).toFixed(4)} ± ${Math.sqrt(variance(bySeed) / bySeed.length).toFixed(4)}`
 }

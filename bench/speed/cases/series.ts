@@ -1,12 +1,12 @@
+import { withCommas } from '../../markdown.ts'
 import type { Case } from '../case.ts'
 import { EXPERIMENT, removeStore, SWEEP, writeExperiment } from '../foldwise.ts'
-import { timeOperations } from '../operation.ts'
-import { counted } from '../rows.ts'
+import { exporting, timeOperations } from '../operation.ts'
 import { market } from '../sources.ts'
 
 export const seriesCases: Record<string, Case> = {
   'series-daily': onSeries('daily', 2500),
-  'series-ticks': onSeries('ticks', 500_000),
+  'series-ticks': onSeries('ticks', 300_000),
 }
 
 const LAGS = 40
@@ -26,7 +26,7 @@ const FEATURES = {
 function onSeries(pace: 'daily' | 'ticks', rows: number): Case {
   return async (bench) => {
     const { folder, seed } = bench
-    const size = `${counted(bench.rows(rows))} ${pace === 'daily' ? 'days' : 'ticks'}`
+    const size = `${withCommas(bench.rows(rows))} ${pace === 'daily' ? 'days' : 'ticks'}`
     writeExperiment(folder, {
       ...(await market(pace, rows)(bench)),
       features: FEATURES,
@@ -47,7 +47,7 @@ function onSeries(pace: 'daily' | 'ticks', rows: number): Case {
       {
         work: `${LAGS} partial autocorrelations of ${size}`,
         call: ['autocorrelation', 'data.csv', LAGS],
-        peers: ['pandas'],
+        peers: ['NumPy'],
       },
       {
         work: `the refits, verdict and artifacts after trading ${size}`,
@@ -70,6 +70,8 @@ function onSeries(pace: 'daily' | 'ticks', rows: number): Case {
         command: ['report', SWEEP, '--out', 'report.html', '--steps', '0'],
         call: ['onStore', 'report', SWEEP, { steps: 0 }],
       },
+      exporting(bench, 'artifacts', 'artifacts'),
+      exporting(bench, 'experiment', 'winner.yaml'),
     ])
   }
 }

@@ -1,5 +1,5 @@
 import type { Case } from '../case.ts'
-import { replayed } from '../replay.ts'
+import { replayed, SAME_STOP } from '../replay.ts'
 import { generated, LETTER, STUDY_SIZE } from '../sources.ts'
 
 const TREE = { max_depth: { int: [3, 20] }, min_samples_leaf: { int: [1, 20], log: true } }
@@ -22,9 +22,8 @@ const adaboost = (trees: number[]): Record<string, unknown> => ({
 })
 
 const logistic = {
-  // Both sides stop at scikit-learn's tolerance.
   models: {
-    logistic_regression: { C: { float: [1e-4, 100], log: true }, tol: 1e-4, max_iter: 1000 },
+    logistic_regression: { C: { float: [1e-4, 100], log: true }, ...SAME_STOP },
   },
 }
 

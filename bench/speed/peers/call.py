@@ -8,7 +8,8 @@ import time
 from contextlib import contextmanager
 
 FOLDER, CALL, MOST_TIMES, *OPTIONS = sys.argv[1:]
-PATIENCE = 1
+# After so many seconds a call is not made again.
+PATIENCE = 0.5
 
 os.chdir(FOLDER)
 _times = []
@@ -30,7 +31,8 @@ def answer(functions):
     start = time.perf_counter()
     given = function(*arguments)
     first_end = time.perf_counter()
-    while len(_times) < int(MOST_TIMES) and time.perf_counter() - start < PATIENCE:
-        function(*arguments)
+    for _ in range(1, int(MOST_TIMES)):
+        if time.perf_counter() - start < PATIENCE:
+            function(*arguments)
     called = {"times": _times, "repeating": time.perf_counter() - first_end}
     print(json.dumps(called if given is None else {**called, "answer": float(given)}))

@@ -1,4 +1,4 @@
-"""calls/files.ts with pandas, or with pyarrow, NumPy or statsmodels where that is faster."""
+"""calls/files.ts with pandas, or with pyarrow or NumPy where that is faster."""
 
 import os
 
@@ -10,7 +10,7 @@ from call import answer, clock
 
 
 def write(frame):
-    """`to_csv` takes ten times as long."""
+    """Arrow's writer is far faster than `to_csv`."""
     pyarrow.csv.write_csv(pyarrow.Table.from_pandas(frame, preserve_index=False), os.devnull)
 
 
@@ -66,7 +66,7 @@ def autocorrelation(path, lags):
 
     series = pd.read_csv(path, engine="pyarrow")["close"].to_numpy()
     with clock():
-        # `pacf` computes all the covariances anew for each lag, or at every lag up to the length.
+        # These are all the covariances that it takes, and each is one call of BLAS.
         centred = series - series.mean()
         covariances = [centred[lag:] @ centred[: len(centred) - lag] for lag in range(lags + 1)]
         partials = levinson_durbin(np.array(covariances), lags, isacov=True)[2]
