@@ -1,7 +1,8 @@
 import { Random } from '../base/random.ts'
 import type { Rows } from '../base/rows.ts'
 import { type Metrics, meanMetrics } from '../evaluate/result.ts'
-import { exitOf, type Holding, type Schedule } from './schedule.ts'
+import { exitsOf, type Holding } from './holding.ts'
+import type { Schedule } from './schedule.ts'
 import { fromMoves, type Signals, type Trading } from './signals.ts'
 import { ruleOf, type Simulation, scheduleFor, trade } from './simulate.ts'
 
@@ -70,10 +71,11 @@ function perfectForesight(trading: Trading, rows: Rows): Simulation {
 /** The move that each row's position will in fact see. */
 function foreseen({ dataset }: Trading, schedule: Schedule, holding: Holding): Signals {
   const { market, rows, entry, firstRow } = schedule
+  const { exit } = exitsOf(schedule, holding)
   const moves = new Float64Array(rows.length)
   for (let order = 0; order < entry.length; order++) {
     const start = market.price[entry[order]]
-    const move = (market.price[exitOf(schedule, order, holding)] - start) / (Math.abs(start) || 1)
+    const move = (market.price[exit[order]] - start) / (Math.abs(start) || 1)
     for (let at = firstRow[order]; at < firstRow[order + 1]; at++) moves[at] = move
   }
   return fromMoves(dataset, market, rows, moves, moves, 0)

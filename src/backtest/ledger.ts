@@ -1,133 +1,117 @@
+// Every trial passes over every row here, and its sides are as good as coin tosses. So the loops
+// never branch on a side's sign, and call nothing.
+
+import type { Exits } from './holding.ts'
 import type { Positions } from './positions.ts'
-import { exitOf, type Holding, type Schedule } from './schedule.ts'
+import type { Schedule } from './schedule.ts'
 import type { Backtest } from './schema.ts'
 
 export const BASIS_POINT = 1e-4
 
-const ACCOUNTS = [
-  // After all costs, as a share of the capital.
-  'returns',
-  // The amount bought and sold, as a share of the capital.
-  'traded',
-  // Changes of position.
-  'trades',
-  // Positions held, and positions that the rows would have allowed.
-  'held',
-  'possible',
-  // Rows, and what they earned after costs, each as if it were traded alone.
-  'decisions',
-  'profit',
-  // Decisions to trade that the price moved for, and those that it moved with.
-  'bets',
-  'hits',
-] as const
-
-/** What a strategy did in each period. A decision is booked in the period of its first move. */
-export type Ledger = Readonly<Record<(typeof ACCOUNTS)[number], Float64Array>>
-
-export function ledgerOf(
-  schedule: Schedule,
-  positions: Positions,
-  holding: Holding,
-  backtest: Backtest,
-): Ledger {
-  const bookkeeper = new Bookkeeper(schedule, positions, backtest)
-  const { entry, successor } = schedule
-  // The order whose position each order takes over without closing it, or -1.
-  const inherits = new Int32Array(entry.length).fill(-1)
-  for (let order = 0; order < entry.length; order++) {
-    const exit = exitOf(schedule, order, holding)
-    const heir = successor[order]
-    const rolls =
-      holding !== 'round_trip' &&
-      heir >= 0 &&
-      entry[heir] === exit &&
-      positions.weight[heir] !== 0 &&
-      exitOf(schedule, heir, holding) > exit
-    const before = inherits[order] < 0 ? 0 : positions.weight[inherits[order]]
-    if (exit <= entry[order]) continue
-    if (rolls) inherits[heir] = order
-    bookkeeper.position(order, exit, before, !rolls)
-    bookkeeper.decisions(order, exit, Math.sign(before), !rolls)
-  }
-  return bookkeeper.ledger
+/** A strategy's positions, with all that it takes to book them. */
+export interface Book extends Positions, Exits {
+  readonly schedule: Schedule
+  readonly backtest: Backtest
 }
 
-class Bookkeeper {
-  readonly ledger: Ledger
-  readonly #schedule: Schedule
-  readonly #positions: Positions
-  readonly #fee: number
-  readonly #oneShare: boolean
-  /** With one share, the capital is that share's first price. */
-  readonly #firstPrice: number
+/** What the positions came to. */
+export interface Ledger {
+  /** By period, after all costs, as a share of the capital. */
+  readonly returns: Float64Array
+  /** The amount bought and sold in all, as a share of the capital. */
+  readonly traded: number
+  /** Changes of position. */
+  readonly trades: number
+  /** The share of the periods that allowed a position in which one was held. */
+  readonly exposure: number
+}
 
-  constructor(schedule: Schedule, positions: Positions, backtest: Backtest) {
-    this.ledger = Object.fromEntries(
-      ACCOUNTS.map((name) => [name, new Float64Array(schedule.periods)]),
-    ) as Ledger
-    this.#schedule = schedule
-    this.#positions = positions
-    this.#fee = backtest.cost_bps * BASIS_POINT
-    this.#oneShare = backtest.size === 'share'
-    this.#firstPrice = Math.abs(schedule.market.price[schedule.entry[0]]) || 1
-  }
+/** Each row as if it were traded alone. It is booked in the period of its first move. */
+export interface Decisions {
+  readonly decisions: Float64Array
+  /** After costs. */
+  readonly profit: Float64Array
+  /** Decisions to trade that the price moved for, and those that it moved with. */
+  readonly bets: Float64Array
+  readonly hits: Float64Array
+}
 
-  /** Books the order's one position, bar by bar. `before` is the weight that it takes over. */
-  position(order: number, exit: number, before: number, closes: boolean): void {
-    const { price, next } = this.#schedule.market
-    const { returns, held, possible } = this.ledger
-    const weight = this.#positions.weight[order]
-    const entry = this.#schedule.entry[order]
-    for (let bar = entry; bar !== exit; bar = next[bar]) {
-      const period = this.#periodOf(next[bar])
-      possible[period]++
-      if (weight === 0) continue
-      held[period]++
-      returns[period] += (weight * (price[next[bar]] - price[bar])) / this.#capital(bar)
+/** Books each order's one position, bar by bar. */
+export function ledgerOf(book: Book): Ledger {
+  const { schedule, backtest, weight, exit, heir, forebear } = book
+  const { entry, firstPeriod } = schedule
+  const { price, halfSpread, next, period } = schedule.market
+  const fee = backtest.cost_bps * BASIS_POINT
+  const oneShare = backtest.size === 'share'
+  // With one share, the capital is that share's first price.
+  const firstPrice = Math.abs(price[entry[0]]) || 1
+  const returns = new Float64Array(schedule.periods)
+  const held = new Uint8Array(schedule.periods)
+  let heldPeriods = 0
+  let traded = 0
+  let trades = 0
+  for (let order = 0; order < entry.length; order++) {
+    const start = entry[order]
+    const end = exit[order]
+    if (end <= start) continue
+    const own = weight[order]
+    if (own === 0) continue
+    for (let bar = start; bar !== end; bar = next[bar]) {
+      const at = period[next[bar]] - firstPeriod - 1
+      heldPeriods += 1 - held[at]
+      held[at] = 1
+      returns[at] += (own * (price[next[bar]] - price[bar])) / (oneShare ? firstPrice : price[bar])
     }
-    if (weight !== before) this.#trade(entry, this.#periodOf(next[entry]), weight - before)
-    if (weight !== 0 && closes) this.#trade(exit, this.#periodOf(exit), weight)
-  }
 
-  /** Books each of the order's rows as a decision of its own, over the same bars. */
-  decisions(order: number, exit: number, before: number, closes: boolean): void {
-    const { market, firstRow } = this.#schedule
-    const { decisions, profit, bets, hits } = this.ledger
-    const entry = this.#schedule.entry[order]
-    const period = this.#periodOf(market.next[entry])
-    const move = market.price[exit] - market.price[entry]
-    for (let at = firstRow[order]; at < firstRow[order + 1]; at++) {
-      const side = this.#positions.side[at]
-      decisions[period]++
-      if (side === 0) continue
-      const costs = Math.abs(side - before) * this.#cost(entry) + (closes ? this.#cost(exit) : 0)
-      profit[period] += (side * move - costs) / (this.#oneShare ? 1 : market.price[entry])
-      bets[period] += +(move !== 0)
-      hits[period] += +(side * move > 0)
+    const before = forebear[order] < 0 ? 0 : weight[forebear[order]]
+    const opened = Math.abs(own - before) / (oneShare ? firstPrice : price[start])
+    const startPrice = Math.abs(price[start])
+    returns[period[next[start]] - firstPeriod - 1] -=
+      opened * (halfSpread[start] + fee * startPrice)
+    traded += opened * startPrice
+    trades += +(own !== before)
+    if (heir[order] >= 0 && weight[heir[order]] !== 0) continue
+
+    const closed = Math.abs(own) / (oneShare ? firstPrice : price[end])
+    const endPrice = Math.abs(price[end])
+    returns[period[end] - firstPeriod - 1] -= closed * (halfSpread[end] + fee * endPrice)
+    traded += closed * endPrice
+    trades++
+  }
+  return { returns, traded, trades, exposure: heldPeriods / book.openPeriods || 0 }
+}
+
+/** Books each of an order's rows over the order's bars. `in all` makes one period of them all. */
+export function decisionsOf(book: Book, grain: 'by period' | 'in all'): Decisions {
+  const { schedule, backtest, weight, side, exit, heir, forebear } = book
+  const { entry, firstRow, firstPeriod } = schedule
+  const { price, halfSpread, next, period } = schedule.market
+  const fee = backtest.cost_bps * BASIS_POINT
+  const oneShare = backtest.size === 'share'
+  const byPeriod = grain === 'by period'
+  const [decisions, profit, bets, hits] = [0, 0, 0, 0].map(
+    () => new Float64Array(byPeriod ? schedule.periods : 1),
+  )
+  for (let order = 0; order < entry.length; order++) {
+    const start = entry[order]
+    const end = exit[order]
+    if (end <= start) continue
+    const at = byPeriod ? period[next[start]] - firstPeriod - 1 : 0
+    const inherited = forebear[order] < 0 ? 0 : +(weight[order] !== 0) * weight[forebear[order]]
+    const before = +(inherited > 0) - +(inherited < 0)
+    const closes = heir[order] < 0 ? 1 : +(weight[heir[order]] === 0)
+    const opening = halfSpread[start] + fee * Math.abs(price[start])
+    const closing = closes * (halfSpread[end] + fee * Math.abs(price[end]))
+    const move = price[end] - price[start]
+    const capital = oneShare ? 1 : price[start]
+    decisions[at] += firstRow[order + 1] - firstRow[order]
+    for (let row = firstRow[order]; row < firstRow[order + 1]; row++) {
+      if (side[row] === 0) continue
+      const gain = side[row] * move
+      profit[at] += (gain - (Math.abs(side[row] - before) * opening + closing)) / capital
+      bets[at] += +(move !== 0)
+      hits[at] += +(gain > 0)
     }
   }
-
-  #trade(bar: number, period: number, change: number): void {
-    const shares = Math.abs(change) / this.#capital(bar)
-    this.ledger.returns[period] -= shares * this.#cost(bar)
-    this.ledger.traded[period] += shares * Math.abs(this.#schedule.market.price[bar])
-    this.ledger.trades[period]++
-  }
-
-  /** Of buying or selling one share. */
-  #cost(bar: number): number {
-    const { price, halfSpread } = this.#schedule.market
-    return halfSpread[bar] + this.#fee * Math.abs(price[bar])
-  }
-
-  /** The capital that holds one share. */
-  #capital(bar: number): number {
-    return this.#oneShare ? this.#firstPrice : this.#schedule.market.price[bar]
-  }
-
-  /** Where the move that ends at this bar is booked. */
-  #periodOf(bar: number): number {
-    return this.#schedule.market.period[bar] - this.#schedule.firstPeriod - 1
-  }
+  return { decisions, profit, bets, hits }
 }

@@ -1,36 +1,38 @@
 import { mean, sum, variance } from '../base/moments.ts'
+import { dot } from '../base/vectors.ts'
 import { definedMetrics, type Metrics, type ReturnBlocks } from '../evaluate/result.ts'
-import type { Ledger } from './ledger.ts'
+import type { Decisions, Ledger } from './ledger.ts'
 import type { Backtest } from './schema.ts'
 
 export const RETURN_BLOCKS = 16
 
 export function tradingMetrics(
   ledger: Ledger,
+  decisions: Decisions,
   size: Backtest['size'],
   periodsPerYear: number,
 ): Metrics {
-  const equity = equityOf(ledger.returns, size)
+  const { equity, deepest } = courseOf(ledger.returns, size)
   return definedMetrics([
-    ['profit_per_decision', profitPerDecision(ledger)],
-    ['total_return', equity[equity.length - 1] - 1],
+    ['profit_per_decision', profitPerDecision(decisions)],
+    ['total_return', equity - 1],
     ['sharpe', sharpeOf(ledger.returns) * Math.sqrt(periodsPerYear)],
-    ['max_drawdown', maxDrawdown(equity)],
-    ['hit_rate', hitRate(ledger)],
-    ['trades', sum(ledger.trades)],
-    ['turnover', mean(ledger.traded)],
-    ['exposure', countPositive(ledger.held) / countPositive(ledger.possible) || 0],
+    ['max_drawdown', deepest],
+    ['hit_rate', hitRate(decisions)],
+    ['trades', ledger.trades],
+    ['turnover', ledger.traded / ledger.returns.length],
+    ['exposure', ledger.exposure],
   ])
 }
 
 export function profitPerDecision({
   profit,
   decisions,
-}: Pick<Ledger, 'profit' | 'decisions'>): number {
+}: Pick<Decisions, 'profit' | 'decisions'>): number {
   return sum(profit) / sum(decisions) || 0
 }
 
-export function hitRate({ hits, bets }: Pick<Ledger, 'hits' | 'bets'>): number {
+export function hitRate({ hits, bets }: Pick<Decisions, 'hits' | 'bets'>): number {
   return sum(hits) / sum(bets) || 0
 }
 
@@ -40,45 +42,46 @@ export function sharpeOf(returns: Float64Array): number {
   return deviation > 0 ? mean(returns) / deviation : 0
 }
 
-/** Starts at 1, before the first return. The whole capital compounds, and ruin is final. */
+/** Starts at 1, before the first return. */
 export function equityOf(returns: Float64Array, size: Backtest['size']): Float64Array {
-  const equity = new Float64Array(returns.length + 1)
-  equity[0] = 1
+  const curve = new Float64Array(returns.length + 1).fill(1)
+  courseOf(returns, size, curve.subarray(1))
+  return curve
+}
+
+/** The last equity and the deepest drawdown. The whole capital compounds, and ruin is final. */
+function courseOf(
+  returns: Float64Array,
+  size: Backtest['size'],
+  curve?: Float64Array,
+): { equity: number; deepest: number } {
+  const compounds = size === 'capital'
+  let equity = 1
+  let peak = 1
+  let deepest = 0
   for (let at = 0; at < returns.length; at++) {
-    equity[at + 1] =
-      size === 'share' ? equity[at] + returns[at] : equity[at] * Math.max(0, 1 + returns[at])
+    if (!compounds) equity += returns[at]
+    else equity = returns[at] < -1 ? 0 : equity * (1 + returns[at])
+    if (curve) curve[at] = equity
+    if (equity > peak) peak = equity
+    if (equity < (1 - deepest) * peak) deepest = drawdown(peak, equity)
   }
-  return equity
+  return { equity, deepest }
 }
 
 export function blocksOf(returns: Float64Array): ReturnBlocks {
-  const [count, total, sumOfSquares] = [0, 0, 0].map(() => new Array<number>(RETURN_BLOCKS).fill(0))
-  for (let at = 0; at < returns.length; at++) {
-    const block = Math.floor((at * RETURN_BLOCKS) / returns.length)
-    count[block]++
-    total[block] += returns[at]
-    sumOfSquares[block] += returns[at] * returns[at]
+  const edge = (block: number): number => Math.ceil((block * returns.length) / RETURN_BLOCKS)
+  const blocks = Array.from({ length: RETURN_BLOCKS }, (_, block) =>
+    returns.subarray(edge(block), edge(block + 1)),
+  )
+  return {
+    count: blocks.map(({ length }) => length),
+    sum: blocks.map(sum),
+    sumOfSquares: blocks.map((block) => dot(block, block)),
   }
-  return { count, sum: total, sumOfSquares }
 }
 
 /** The fall from a peak, as a share of it. One share can lose more than it cost, which is ruin too. */
 export function drawdown(peak: number, equity: number): number {
   return Math.min(1, 1 - equity / peak)
-}
-
-function maxDrawdown(equity: Float64Array): number {
-  let peak = 1
-  let deepest = 0
-  for (let at = 0; at < equity.length; at++) {
-    peak = Math.max(peak, equity[at])
-    deepest = Math.max(deepest, drawdown(peak, equity[at]))
-  }
-  return deepest
-}
-
-function countPositive(values: Float64Array): number {
-  let count = 0
-  for (let at = 0; at < values.length; at++) count += +(values[at] > 0)
-  return count
 }

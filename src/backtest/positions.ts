@@ -1,5 +1,6 @@
 import { countAtMost, countBelow } from '../base/ranks.ts'
-import type { Holding, Schedule } from './schedule.ts'
+import type { Holding } from './holding.ts'
+import type { Schedule } from './schedule.ts'
 import type { Signals } from './signals.ts'
 
 /** How forecasts become positions. */
@@ -18,38 +19,59 @@ export interface Positions {
 }
 
 export function positionsOf(schedule: Schedule, signals: Signals, rule: Rule): Positions {
-  const { firstRow, bar, market, stillHeld } = schedule
+  const positions = byVote(schedule, signals, rule)
+  if (schedule.panel) shareOut(schedule, signals, rule, positions)
+  if (rule.holding === 'round_trip') dropOrdersWhileBusy(schedule, positions)
+  return positions
+}
+
+/** Each order puts the whole capital on the side of most of its rows. */
+function byVote({ firstRow, bar, market }: Schedule, signals: Signals, rule: Rule): Positions {
   const weight = new Float64Array(bar.length)
-  const strength = new Float64Array(bar.length)
   const side = new Int8Array(signals.side.length)
+  const maySell = +!rule.longOnly
   for (let order = 0; order < bar.length; order++) {
+    if (!market.tradable[bar[order]]) continue
     let votes = 0
     for (let at = firstRow[order]; at < firstRow[order + 1]; at++) {
-      votes += signals.side[at]
-      strength[order] += signals.strength[at]
-      side[at] = allowed(signals.side[at], rule) * market.tradable[bar[order]]
+      const vote = signals.side[at]
+      votes += vote
+      side[at] = +(vote > 0) - (maySell & +(vote < 0))
     }
-    strength[order] /= firstRow[order + 1] - firstRow[order]
-    weight[order] = allowed(Math.sign(votes), rule)
+    weight[order] = +(votes > 0) - (maySell & +(votes < 0))
   }
-
-  for (let start = 0, end = 0; start < bar.length; start = end) {
-    while (end < bar.length && market.period[bar[end]] === market.period[bar[start]]) end++
-    if (rule.quantile) weighByRank(strength.subarray(start, end), weight.subarray(start, end), rule)
-    // Entities that cannot trade today, as on their own holidays, keep their part of the capital.
-    const share = (rule.quantile ? end - start : 1) / (end - start + stillHeld[start])
-    for (let order = start; order < end; order++) weight[order] *= share
-  }
-  for (let order = 0; order < bar.length; order++) {
-    weight[order] *= market.tradable[bar[order]]
-    if (rule.quantile) side.fill(Math.sign(weight[order]), firstRow[order], firstRow[order + 1])
-  }
-  if (rule.holding === 'round_trip') dropOrdersWhileBusy(schedule, { weight, side })
   return { weight, side }
 }
 
-function allowed(side: number, { longOnly }: Rule): number {
-  return longOnly && side < 0 ? 0 : side
+/** Divides the capital among each period's orders: equally, or by their ranks. */
+function shareOut(
+  schedule: Schedule,
+  signals: Signals,
+  rule: Rule,
+  { weight, side }: Positions,
+): void {
+  const { firstRow, bar, market, stillHeld } = schedule
+  const strength = rule.quantile ? meanStrengths(schedule, signals) : undefined
+  for (let start = 0, end = 0; start < bar.length; start = end) {
+    while (end < bar.length && market.period[bar[end]] === market.period[bar[start]]) end++
+    if (strength) weighByRank(strength.subarray(start, end), weight.subarray(start, end), rule)
+    // Entities that cannot trade today, as on their own holidays, keep their part of the capital.
+    const share = (strength ? end - start : 1) / (end - start + stillHeld[start])
+    for (let order = start; order < end; order++) {
+      weight[order] *= share * market.tradable[bar[order]]
+      if (strength) side.fill(Math.sign(weight[order]), firstRow[order], firstRow[order + 1])
+    }
+  }
+}
+
+/** By order. */
+function meanStrengths({ firstRow, bar }: Schedule, { strength }: Signals): Float64Array {
+  const means = new Float64Array(bar.length)
+  for (let order = 0; order < bar.length; order++) {
+    for (let at = firstRow[order]; at < firstRow[order + 1]; at++) means[order] += strength[at]
+    means[order] /= firstRow[order + 1] - firstRow[order]
+  }
+  return means
 }
 
 /** Entities tied at the edge of a quantile share its last places, so their order decides nothing. */

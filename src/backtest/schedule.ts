@@ -11,6 +11,8 @@ import type { Market } from './market.ts'
 export interface Schedule {
   readonly market: Market
   readonly rows: Rows
+  /** Whether several series share the capital. */
+  readonly panel: boolean
   /** Order i comes from `rows` between `firstRow[i]` and `firstRow[i + 1]`. */
   readonly firstRow: Int32Array
   readonly bar: Int32Array
@@ -82,6 +84,7 @@ function makeSchedule(dataset: Dataset, market: Market, rows: Rows, delay: numbe
   return {
     market,
     rows,
+    panel: timeline.entities !== undefined,
     firstRow,
     bar,
     entry,
@@ -118,21 +121,4 @@ function firstRowOfEachBar({ bar }: Dataset, rows: Rows): Int32Array {
   }
   firstRow[orders] = rows.length
   return firstRow.subarray(0, orders + 1)
-}
-
-/**
- * How long a position lasts: until the `next_order` or its horizon, whichever comes first; as a
- * `round_trip` to its horizon, deaf to orders meanwhile; or `indefinitely`, until the next order.
- */
-export type Holding = 'next_order' | 'round_trip' | 'indefinitely'
-
-/** The bar at which an order's position ends. */
-export function exitOf(
-  { entry, expiry, successor }: Schedule,
-  order: number,
-  holding: Holding,
-): number {
-  if (holding === 'round_trip' || successor[order] < 0) return expiry[order]
-  const replaced = entry[successor[order]]
-  return holding === 'indefinitely' ? replaced : Math.min(replaced, expiry[order])
 }

@@ -1,4 +1,4 @@
-import type { Rows } from '../base/rows.ts'
+import { columnAt, type Rows } from '../base/rows.ts'
 import type { Dataset, Target } from '../data/dataset.ts'
 import { sameName } from '../data/table.ts'
 import type { Scoring } from '../evaluate/metrics/metric.ts'
@@ -36,8 +36,8 @@ export function signalsOf(
   if (dataset.target.task === 'classification') return fromProbabilities(trading, predictions)
   const output = Math.max(0, outputOf(dataset.target, backtest.price ?? backtest.bid))
   const askOutput = outputOf(dataset.target, backtest.ask)
-  const bidMoves = movesOf(dataset, rows, predictions, output)
-  const askMoves = askOutput < 0 ? bidMoves : movesOf(dataset, rows, predictions, askOutput)
+  const bidMoves = movesOf(trading, rows, predictions, output)
+  const askMoves = askOutput < 0 ? bidMoves : movesOf(trading, rows, predictions, askOutput)
   return fromMoves(dataset, market, rows, bidMoves, askMoves, backtest.min_move ?? 0)
 }
 
@@ -72,9 +72,8 @@ function fromProbabilities(trading: Trading, predictions: Float64Array): Signals
   const side = new Int8Array(predictions.length / 2)
   const strength = new Float64Array(side.length)
   for (let at = 0; at < side.length; at++) {
-    const positive = predictions[2 * at + 1] > threshold
-    const probability = predictions[2 * at + +positive]
-    if (probability >= confidence) side[at] = positive ? positiveSide : -positiveSide
+    const chosen = +(predictions[2 * at + 1] > threshold)
+    if (predictions[2 * at + chosen] >= confidence) side[at] = (2 * chosen - 1) * positiveSide
     strength[at] = positiveSide * predictions[2 * at + 1]
   }
   return { side, strength }
@@ -82,22 +81,24 @@ function fromProbabilities(trading: Trading, predictions: Float64Array): Signals
 
 /** One output's forecasts as shares of the present price. A `value` is taken to be one already. */
 function movesOf(
-  { target }: Dataset,
+  { dataset: { target }, backtest }: Trading,
   rows: Rows,
   predictions: Float64Array,
   output: number,
 ): Float64Array {
   const { kind, ahead } = target
   const width = target.outputs.length
+  const predicted = width === 1 ? predictions : columnAt(predictions, output, width)
+  if (!ahead || ahead.across) return predicted
+  if (kind === 'return') {
+    // Where only its sign counts, a logarithm will do.
+    const sizeCounts = backtest.min_move || backtest.quantile || backtest.bid !== undefined
+    return ahead.log && sizeCounts ? predicted.map(Math.expm1) : predicted
+  }
   const moves = new Float64Array(rows.length)
   for (let at = 0; at < rows.length; at++) {
-    const predicted = predictions[at * width + output]
-    if (!ahead || ahead.across) moves[at] = predicted
-    else if (kind === 'return') moves[at] = ahead.log ? Math.expm1(predicted) : predicted
-    else {
-      const start = ahead.start[rows[at] * width + output]
-      moves[at] = (kind === 'level' ? predicted - start : predicted) / (Math.abs(start) || 1)
-    }
+    const start = ahead.start[rows[at] * width + output]
+    moves[at] = (kind === 'level' ? predicted[at] - start : predicted[at]) / (Math.abs(start) || 1)
   }
   return moves
 }

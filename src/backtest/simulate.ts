@@ -1,6 +1,7 @@
 import type { Rows } from '../base/rows.ts'
 import type { Metrics } from '../evaluate/result.ts'
-import { type Ledger, ledgerOf } from './ledger.ts'
+import { exitsOf } from './holding.ts'
+import { type Book, decisionsOf, type Ledger, ledgerOf } from './ledger.ts'
 import { marketOf } from './market.ts'
 import { equityOf, tradingMetrics } from './performance.ts'
 import { positionsOf, type Rule } from './positions.ts'
@@ -12,6 +13,7 @@ const DEFAULT_QUANTILE = 0.2
 
 export interface Simulation {
   readonly metrics: Metrics
+  readonly book: Book
   readonly ledger: Ledger
   readonly schedule: Schedule
   readonly periodsPerYear: number
@@ -57,13 +59,19 @@ export function trade(
   signals: Signals,
   rule: Rule,
 ): Simulation {
-  const ledger = ledgerOf(schedule, positionsOf(schedule, signals, rule), rule.holding, backtest)
+  const book = {
+    schedule,
+    backtest,
+    ...positionsOf(schedule, signals, rule),
+    ...exitsOf(schedule, rule.holding),
+  }
+  const ledger = ledgerOf(book)
   const periodsPerYear = backtest.periods_per_year ?? schedule.market.periodsPerYear
   const metrics = {
-    ...tradingMetrics(ledger, backtest.size, periodsPerYear),
+    ...tradingMetrics(ledger, decisionsOf(book, 'in all'), backtest.size, periodsPerYear),
     ...(backtest.bid !== undefined && { crossed_quotes: crossedQuotes(schedule) }),
   }
-  return { metrics, ledger, schedule, periodsPerYear }
+  return { metrics, book, ledger, schedule, periodsPerYear }
 }
 
 function crossedQuotes({ bar, market }: Schedule): number {

@@ -80,7 +80,7 @@ function reportOn(
   const record = trackRecordOf(ledger.returns)
   // Without a sample, the trials are taken to vary as independent ones without skill would.
   const luck = expectedMaximum(trials, spread ?? 1 / (record.periods - 1))
-  const headroom = sum(ledger.returns) / sum(ledger.traded) / BASIS_POINT
+  const headroom = sum(ledger.returns) / ledger.traded / BASIS_POINT
   return definedMetrics([
     ['sharpe', metrics.sharpe],
     ['expected_max_sharpe', luck * Math.sqrt(periodsPerYear)],

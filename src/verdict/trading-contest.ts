@@ -1,5 +1,5 @@
 import { always } from '../backtest/baselines.ts'
-import type { Ledger } from '../backtest/ledger.ts'
+import { type Decisions, decisionsOf } from '../backtest/ledger.ts'
 import { hitRate, profitPerDecision, sharpeOf } from '../backtest/performance.ts'
 import type { Trading } from '../backtest/signals.ts'
 import { type Simulation, simulate } from '../backtest/simulate.ts'
@@ -11,7 +11,7 @@ import { timeBlocks } from './partition.ts'
 /** Ruin counts as keeping this share of the capital, whose logarithm is finite. */
 const RUIN = 1e-9
 
-type Statistic = (account: (name: keyof Ledger) => Float64Array) => number
+type Statistic = (account: (name: keyof Decisions | 'returns') => Float64Array) => number
 
 /**
  * The winner's trading in the holdout against holding the asset, selling it and staying out. Nothing
@@ -28,7 +28,10 @@ export function tradingContest(
   const { periods } = winner.schedule
   const statistics = statisticsOf(trading, winner)
   const metric = Object.hasOwn(statistics, objective) ? objective : 'sharpe'
-  const ledgers = [winner, ...rivals.values()].map(({ ledger }) => ledger)
+  const ledgers = [winner, ...rivals.values()].map(({ book, ledger }) => ({
+    returns: ledger.returns,
+    ...decisionsOf(book, 'by period'),
+  }))
   return {
     metric,
     direction: 'maximize',

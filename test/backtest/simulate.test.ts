@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { tradingBaselines } from '../../src/backtest/baselines.ts'
 import { checkBacktest } from '../../src/backtest/check.ts'
+import { decisionsOf } from '../../src/backtest/ledger.ts'
 import { backtestSchema } from '../../src/backtest/schema.ts'
 import { equityCurve, simulate } from '../../src/backtest/simulate.ts'
 import { backtestTrial } from '../../src/backtest/trial.ts'
@@ -128,7 +129,9 @@ describe('one asset', () => {
             Array.from(rows, () => random.float()),
             { size: 'share', cost_bps: 30, confidence: 0.7, delay },
           )
-          const decisions = result.simulation.ledger.decisions.reduce((a, b) => a + b)
+          const decisions = decisionsOf(result.simulation.book, 'by period').decisions.reduce(
+            (a, b) => a + b,
+          )
           expect((result.profit_per_decision * decisions) / prices[delay]).toEqual(
             near(result.total_return),
           )

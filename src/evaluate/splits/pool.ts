@@ -41,6 +41,15 @@ export function byRepeat<Item>(items: readonly Item[], repeats: number): Item[][
 function merge(rows: Rows, folds: readonly Fold[], parts: readonly Float64Array[]): Float64Array {
   const width = parts[0].length / folds[0].test.length
   const merged = new Float64Array(rows.length * width)
+  // Blocks of time follow each other, and need only be joined.
+  if (folds.every(({ test }, at) => at === 0 || test[0] > (folds[at - 1].test.at(-1) as number))) {
+    let filled = 0
+    for (const part of parts) {
+      merged.set(part, filled)
+      filled += part.length
+    }
+    return merged
+  }
   const placeOfRow = new Int32Array(rows[rows.length - 1] + 1)
   for (let at = 0; at < rows.length; at++) placeOfRow[rows[at]] = at
   for (const [fold, { test }] of folds.entries()) {
