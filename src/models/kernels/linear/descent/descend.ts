@@ -24,7 +24,7 @@ import {
 
 /** A factor is worth so many passes, and so many times what rough steps have cost. */
 const WORTH_IN_PASSES: f64 = 10
-const WORTH_IN_ROUGH_WORK: f64 = 2
+const WORTH_IN_ROUGH_WORK: f64 = 1.5
 
 /** What rough steps with this Hessian have cost. */
 let roughWork: f64 = 0
