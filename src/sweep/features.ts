@@ -1,4 +1,5 @@
 import { InputError } from '../base/input-error.ts'
+import { shortestDecimal } from '../base/shortest-decimal.ts'
 import { type Column, type Table, tableOf } from '../data/table.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
 import { widestFeatures } from '../evaluate/widest.ts'
@@ -30,7 +31,7 @@ export async function features(file: string, { set }: FileOptions = {}): Promise
   const columns = names.map((name, column): Column => {
     const values = new Float64Array(plan.rows.length)
     for (let row = 0; row < values.length; row++)
-      values[row] = shortest(cells[row * names.length + column])
+      values[row] = shortestDecimal(cells[row * names.length + column])
     return { kind: 'number', name, values }
   })
   return tableOf([
@@ -38,11 +39,4 @@ export async function features(file: string, { set }: FileOptions = {}): Promise
     ...columns,
     ...labelColumns(dataset.target, plan.rows, 'target'),
   ])
-}
-
-/** The decimal that a 32-bit feature stands for: 0.1, and not 0.10000000149011612. */
-function shortest(feature: number): number {
-  if (Number.isInteger(feature)) return feature
-  const short = Number(feature.toPrecision(7))
-  return Math.fround(short) === feature ? short : Number(feature.toPrecision(9))
 }
