@@ -9,10 +9,11 @@ import { type ReadContext, Reading, type TableOptions } from './reading.ts'
  * Reads a data file as people saved it. Rows stay in file order, and `notes` say what was skipped
  * or decided. A file that can be read in two ways is an `InputError` that names the key to set.
  *
- *     formats/  bytes to rows     layout/   finds the header, the data and the footer
- *     cells/    holds the cells   columns/  gives them types, by the rules in spelling/
- *
- * The kernel in models/kernels/delimited finds the cells of a text and reads its plain numbers and times.
+ *     formats/  bytes to rows
+ *     scan/     runs models/kernels/delimited, which finds cells and reads plain numbers and times
+ *     layout/   finds the header, the data and the footer
+ *     cells/    holds the cells
+ *     columns/  gives them types, by the rules in spelling/
  */
 export async function readTable(
   path: string,
@@ -32,8 +33,7 @@ export async function readRecords(
   const reading = new Reading('the given rows', options, context)
   const { table } = await tableFrom(reading, options, () => {
     const records = new Records(reading)
-    // JSON spells a date as a file would.
-    for (const [at, row] of rows.entries()) records.add(JSON.parse(JSON.stringify(row)), at + 1)
+    for (const [at, row] of rows.entries()) records.add(row, at + 1)
     return records.grid
   })
   return table

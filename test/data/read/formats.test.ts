@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
-import { readTable } from '../../../src/data/read/index.ts'
+import { PIECE_BYTES } from '../../../src/data/read/file.ts'
+import { readRecords, readTable } from '../../../src/data/read/index.ts'
 import { LIMITS } from '../../../src/data/read/limits.ts'
 import { readText } from '../../../src/data/read/text.ts'
 import { columnsOf, scratchFiles } from './files.ts'
@@ -131,6 +132,22 @@ test('refuses a byte that it cannot decode, wherever it is', async () => {
   await expect(read(unassigned, { encoding: 'windows-1252' })).rejects.toThrow(/not windows-1252/)
 })
 
+test('joins a letter that two pieces share, and refuses half of one', async () => {
+  const piece = (start, end) =>
+    Buffer.from(`${start}${'-'.repeat(PIECE_BYTES - start.length - end.length)}${end}`, 'latin1')
+  const text = (...pieces) => readText(save(Buffer.concat(pieces)))
+  const plain = piece('', '')
+  const whole = await text(
+    plain,
+    piece('', '\xc3'),
+    piece('\xa9', ''),
+    plain,
+    piece('\xc3\xbc', ''),
+  )
+  expect([whole.length, whole.replace(/-+/g, '-')]).toEqual([5 * PIECE_BYTES - 2, '-é-ü-'])
+  await expect(text(plain, piece('', '\xc3'), plain, piece('\xa9', ''))).rejects.toThrow(/not utf8/)
+})
+
 test('keeps a replacement character that the file itself holds', async () => {
   expect((await read('n,x\n1,caf\ufffd\n')).columns.x).toEqual(['caf\ufffd'])
 })
@@ -196,6 +213,14 @@ test('judges a long file by all of its rows, across the pieces it is read in', a
   expect(columns.title.every((text, at) => text === title(at))).toBe(true)
   expect([table.rows, table.lines[count - 1]]).toEqual([count, 2 * count])
   await expect(readTable(save(file(row(0, '1', 'oops'))))).rejects.toThrow('line 60002: "oops"')
+})
+
+test('reads objects as their JSON would be read', async () => {
+  const table = await readRecords([
+    { day: new Date('2024-01-31'), x: 1.5, in: { n: 1 }, unset: undefined },
+    { day: new Date(Number.NaN), x: Number.NaN, in: { n: 2 } },
+  ])
+  expect(columnsOf(table)).toEqual({ day: ['2024-01-31', null], x: [1.5, null], 'in.n': [1, 2] })
 })
 
 test('reads JSON Lines across pieces', async () => {

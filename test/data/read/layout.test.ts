@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { NoRows } from '../../../src/data/read/reading.ts'
 import { scratchFiles } from './files.ts'
 
 const { read } = scratchFiles()
@@ -188,4 +189,9 @@ test('reads a series key above rows of details, and a remark in the column of va
   )
   expect(table.columns.map(({ name }) => name)).toEqual(['column_1', 'RATE', 'RATE_FLAGS'])
   expect([...table.columns[1].values]).toEqual([1.5, Number.NaN, 1.25])
+})
+
+test("pandas' three header rows above nothing are a file without rows", async () => {
+  const headers = 'Price,Close,Volume\nTicker,ACME,ACME\nDate,,\n'
+  await expect(read(headers, { time: 'Date' })).rejects.toThrow(NoRows)
 })

@@ -1,6 +1,4 @@
 import { grown } from '../../../base/grown.ts'
-import type { Mark } from '../spelling/number-text.ts'
-import { Dictionary } from './dictionary.ts'
 import {
   DECIMAL_MARK,
   END,
@@ -13,7 +11,9 @@ import {
   TEXT,
   TEXT_WITH_QUOTES,
   TIME,
-} from './scanner.ts'
+} from '../scan/scanner.ts'
+import type { Mark } from '../spelling/number-text.ts'
+import { Dictionary } from './dictionary.ts'
 
 /** A cell of a workbook, a JSON file or the head of a text file. An empty one is ''. */
 export type Value = string | number
@@ -37,6 +37,8 @@ export class Cells {
   hasTimes = false
   /** Whether a fraction came as a number, not as text, and so has a point for its mark. */
   hasTypedFractions = false
+  /** What `codes` holds for an empty cell, once there was one. Gaps are too common to look up. */
+  #empty = 0
 
   /** With `spelledOut` all cells go to the dictionary, so that they can be had as written. */
   constructor(
@@ -95,11 +97,20 @@ export class Cells {
         values[row] = value
         forms |= form
       } else if (form === TIME) this.setTime(row, value, floats[cell + OFFSET])
+      else if (words[cell + START] === words[cell + END]) this.#takeEmpty(scanner, cell, row)
       else if (form <= TEXT || !this.#takeRareNumber(scanner, cell, row)) {
         this.#takeTexts(scanner, cell, 0, row, row + 1)
       }
     }
     this.forms |= forms
+  }
+
+  #takeEmpty(scanner: Scanner, cell: number, row: number): void {
+    if (this.#empty > 0) this.codes[row] = this.#empty
+    else {
+      this.#takeTexts(scanner, cell, 0, row, row + 1)
+      this.#empty = this.codes[row]
+    }
   }
 
   /** Rounds a number that the kernel could not. False if it is beyond any double. */

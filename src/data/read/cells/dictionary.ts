@@ -4,6 +4,9 @@ import { grown } from '../../../base/grown.ts'
 /** Up to this size the pool may become one string, of which the texts are slices. */
 const ONE_STRING_BYTES = 2 ** 28
 
+/** Room that nothing is written to takes no memory, and each move to fresh memory is slow. */
+const GROWTH = 4
+
 /** Takes loads that are made only to fill the cache, which the compiler would otherwise drop. */
 const foreseen = new Int32Array(1)
 
@@ -29,17 +32,19 @@ export class Dictionary {
     return this.#pool.toString('utf8', this.#starts[code], this.#starts[code + 1]).trim()
   }
 
-  /** Every `text`, and whether each is all of its bytes: plain ASCII that lost no white space. */
+  /** Every `text` in its normal form, and whether none was changed, so that all still differ. */
   texts(): { texts: string[]; verbatim: boolean } {
     const starts = this.#starts
     const pool = this.#pool.subarray(0, this.bytes)
-    const ascii = isAscii(pool)
-    const whole = ascii && pool.length <= ONE_STRING_BYTES ? pool.toString('latin1') : undefined
+    const whole = pool.length <= ONE_STRING_BYTES && isAscii(pool) && pool.toString('latin1')
     const texts = new Array<string>(this.size)
-    let verbatim = ascii
+    let verbatim = true
     for (let code = 0; code < texts.length; code++) {
-      texts[code] = whole?.slice(starts[code], starts[code + 1]).trim() ?? this.text(code)
-      verbatim &&= texts[code].length === starts[code + 1] - starts[code]
+      const written = whole
+        ? whole.slice(starts[code], starts[code + 1])
+        : pool.toString('utf8', starts[code], starts[code + 1])
+      texts[code] = whole ? written.trim() : written.trim().normalize()
+      verbatim &&= texts[code] === written
     }
     return { texts, verbatim }
   }
@@ -85,14 +90,14 @@ export class Dictionary {
   #append(view: DataView, start: number, end: number): void {
     const shift = this.bytes - start
     if (end + shift + 4 > this.#pool.length) {
-      const pool = Buffer.allocUnsafeSlow(2 * (end + shift + 4))
-      this.#pool.copy(pool)
+      const pool = Buffer.allocUnsafeSlow(GROWTH * (end + shift + 4))
+      this.#pool.copy(pool, 0, 0, this.bytes)
       this.#pool = pool
       this.#view = viewOf(pool)
     }
     const pool = this.#view
     for (let at = start; at < end; at += 4) pool.setInt32(at + shift, view.getInt32(at, true), true)
-    if (++this.size === this.#starts.length) this.#starts = grown(this.#starts, 2 * this.size)
+    if (++this.size === this.#starts.length) this.#starts = grown(this.#starts, GROWTH * this.size)
     this.#starts[this.size] = end + shift
   }
 

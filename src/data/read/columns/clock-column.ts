@@ -3,7 +3,7 @@ import { isPlaceName } from '../layout/names.ts'
 import { parseClock } from '../spelling/time-text.ts'
 import type { Levels } from './levels.ts'
 import { compactClock } from './numeric-times.ts'
-import type { WallTimes } from './times.ts'
+import type { WallTimes } from './time-column.ts'
 
 const CLOCK_NAME = /^\W*(time|uhrzeit|zeit|hora|heure|ora|tijd|czas)(\W*|[ _]*\(?[A-Z]{2,4}\)?)$/i
 

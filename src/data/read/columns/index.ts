@@ -5,13 +5,15 @@ import { type Column, sameName } from '../../table.ts'
 import type { Grid } from '../cells/grid.ts'
 import { isPlaceName } from '../layout/names.ts'
 import { quote, type Reading } from '../reading.ts'
+import type { DateOrder } from '../spelling/date-text.ts'
+import type { Mark } from '../spelling/number-text.ts'
+import { consensus } from '../votes.ts'
 import { addClocks, mayHoldClocks } from './clock-column.ts'
 import { type Draft, draftOf } from './draft.ts'
 import { Levels } from './levels.ts'
 import type { NumberClues } from './numbers.ts'
-import { consensus } from './readings.ts'
 import { textColumn } from './text.ts'
-import { areDates, timeColumn, type WallTimes } from './times.ts'
+import { areDates, timeColumn, type WallTimes } from './time-column.ts'
 
 /**
  * Gives each column its type and values, from all of its cells and then from the rest of the file.
@@ -34,15 +36,7 @@ export function typeColumns(grid: Grid, reading: Reading): Column[] | undefined 
   })
   if (unsettled.length > 0) return spellOut(unsettled, reading)
 
-  const timeDrafts = drafts.filter((draft) => draft?.kind === 'time')
-  const { date_order, usual } = reading.options
-  const order = date_order ?? consensus(timeDrafts.map((draft) => draft.order))
-  const mark = consensus(drafts.map((draft) => (draft?.kind === 'number' ? draft.mark : undefined)))
-  const clues: NumberClues = {
-    mark: mark ?? usual?.decimal,
-    dottedDates: timeDrafts.some((draft) => draft.isDotted),
-    monthFirstDates: order === 'mdy',
-  }
+  const { mark, order, clues } = conventionsOf(drafts, reading)
   const columns = new Map<Levels, Column>()
   const merged = new Set([clocks])
   all.forEach((levels, at) => {
@@ -59,7 +53,7 @@ export function typeColumns(grid: Grid, reading: Reading): Column[] | undefined 
         })
       else unsettled.push(levels)
     } else if (draft?.kind === 'time') {
-      const times = draft.times(order ?? usual?.date_order)
+      const times = draft.times(order ?? reading.options.usual?.date_order)
       const isAsked = levels === dates && clocks !== undefined
       const beside = isAsked ? clocks : all[at + 1]
       const mayMerge = isAsked || (beside && !wantedOf(beside) && isDatesBeside(times, beside))
@@ -74,6 +68,22 @@ export function typeColumns(grid: Grid, reading: Reading): Column[] | undefined 
     } else columns.set(levels, textColumn(levels, wantedOf(levels) === 'text'))
   })
   return unsettled.length > 0 ? spellOut(unsettled, reading) : [...columns.values()]
+}
+
+/** The decimal mark and the order of dates that the columns agree on, and what else bears on numbers. */
+function conventionsOf(
+  drafts: readonly (Draft | undefined)[],
+  { options: { date_order, usual } }: Reading,
+): { mark?: Mark; order?: DateOrder; clues: NumberClues } {
+  const timeDrafts = drafts.filter((draft) => draft?.kind === 'time')
+  const order = date_order ?? consensus(timeDrafts.map((draft) => draft.order))
+  const mark = consensus(drafts.map((draft) => (draft?.kind === 'number' ? draft.mark : undefined)))
+  const clues = {
+    mark: mark ?? usual?.decimal,
+    dottedDates: timeDrafts.some((draft) => draft.isDotted),
+    monthFirstDates: order === 'mdy',
+  }
+  return { mark, order, clues }
 }
 
 function isDatesBeside({ wall }: WallTimes, beside: Levels): boolean {

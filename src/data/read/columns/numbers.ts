@@ -1,10 +1,10 @@
-import { DECIMAL_MARK, EITHER_MARK } from '../cells/scanner.ts'
-import { heaviest } from '../layout/row.ts'
 import { quote } from '../reading.ts'
+import { DECIMAL_MARK, EITHER_MARK } from '../scan/scanner.ts'
 import { isInfinite } from '../spelling/missing.ts'
 import { isCurrency, type Mark, parseNumber } from '../spelling/number-text.ts'
+import { heaviest } from '../votes.ts'
+import { Alternatives } from './alternatives.ts'
 import type { Levels } from './levels.ts'
-import { Readings } from './readings.ts'
 
 /** What the rest of the file says about numbers that can be read in two ways. */
 export interface NumberClues {
@@ -44,36 +44,36 @@ export function plainNumbers(levels: Levels): NumberDraft {
 
 /** Undefined if the column holds text. `expected`: the user said that it holds numbers. */
 export function writtenNumbers(levels: Levels, expected: boolean): NumberDraft | undefined {
-  const { readings, unit } = readNumbers(levels)
+  const { alternatives, unit } = readNumbers(levels)
   const { options, notes } = levels.reading
   const fixed = levels.cells.hasTypedFractions ? '.' : options.decimal
-  const marks = fixed ? [fixed] : readings.likeliest()
-  const strays = readings.strays(marks[0])
-  if (!expected && (holdsCodes(readings) || holdsWords(readings, marks[0], strays)))
+  const marks = fixed ? [fixed] : alternatives.likeliest()
+  const strays = alternatives.strays(marks[0])
+  if (!expected && (holdsCodes(alternatives) || holdsWords(alternatives, marks[0], strays)))
     return undefined
   return {
     mark: marks.length === 1 ? marks[0] : undefined,
     values(clues) {
       if (strays.length > 0) throw levels.strayError(strays[0], 'a number like the others')
-      const dispute = marks.length > 1 ? readings.firstDispute('.', ',') : undefined
-      const mark = dispute === undefined ? marks[0] : settleMark(readings, dispute, clues)
+      const dispute = marks.length > 1 ? alternatives.firstDispute('.', ',') : undefined
+      const mark = dispute === undefined ? marks[0] : settleMark(alternatives, dispute, clues)
       const column = `column ${quote(levels.name)}`
       if (unit === '%') notes.add(`${column} is in percent, so 1% is read as 0.01`)
       else if (unit && !isCurrency(unit)) notes.add(`${column} is in ${quote(unit)}`)
-      return withoutStatedMissing(levels.spread(readings.values[mark]), levels)
+      return withoutStatedMissing(levels.spread(alternatives.values[mark]), levels)
     },
   }
 }
 
 /** A number in another unit than its column's does not count as one. */
-function readNumbers(levels: Levels): { readings: Readings<Mark>; unit: string } {
-  const readings = new Readings<Mark>(levels, ['.', ','])
-  const { '.': point, ',': comma } = readings.values
+function readNumbers(levels: Levels): { alternatives: Alternatives<Mark>; unit: string } {
+  const alternatives = new Alternatives<Mark>(levels, ['.', ','])
+  const { '.': point, ',': comma } = alternatives.values
   const byUnit = new Map<string, number[]>()
   for (let code = 0; code < levels.size; code++) {
     const text = levels.text(code)
     if (levels.isMissing(text)) continue
-    readings.present.push(code)
+    alternatives.present.push(code)
     const number = parseNumber(text)
     if (!number) continue
     point[code] = number['.']
@@ -89,10 +89,10 @@ function readNumbers(levels: Levels): { readings: Readings<Mark>; unit: string }
   const unit = heaviest([...byUnit].map(([each, codes]) => [each, levels.rowsWith(codes)])) ?? ''
   byUnit.delete(unit)
   for (const code of [...byUnit.values()].flat()) point[code] = comma[code] = Number.NaN
-  return { readings, unit }
+  return { alternatives, unit }
 }
 
-function holdsCodes({ levels, present }: Readings<Mark>): boolean {
+function holdsCodes({ levels, present }: Alternatives<Mark>): boolean {
   const all = (test: (text: string) => boolean): boolean =>
     present.length > 0 && present.every((code) => test(levels.text(code)))
   if (!all((text) => /^\w+$/.test(text))) return false
@@ -110,12 +110,16 @@ function noteText(levels: Levels, reason: string, example: number): void {
 }
 
 /** Tells a column of text, in which some cells look like numbers, from numbers with stray words. */
-function holdsWords(readings: Readings<Mark>, mark: Mark, strays: readonly number[]): boolean {
+function holdsWords(
+  alternatives: Alternatives<Mark>,
+  mark: Mark,
+  strays: readonly number[],
+): boolean {
   if (strays.length === 0) return false
-  const { levels, present } = readings
+  const { levels, present } = alternatives
   const rows = levels.rowsWith(present)
   const wordRows = levels.rowsWith(strays)
-  const numbers = readings.values[mark].filter((value) => !Number.isNaN(value))
+  const numbers = alternatives.values[mark].filter((value) => !Number.isNaN(value))
   const isMostlyWords = strays.length >= numbers.length && 2 * wordRows >= rows
   // Ticket numbers and product codes: many different words, none of them a misspelt number.
   const isVaried = strays.length >= 5 && wordRows >= rows / 20 && numbers.every(Number.isInteger)
@@ -138,8 +142,8 @@ function presumedMark({ grid }: Levels, clues: NumberClues): Mark | undefined {
   return clues.dottedDates || grid.mark === ',' ? undefined : '.'
 }
 
-function settleMark(readings: Readings<Mark>, dispute: number, clues: NumberClues): Mark {
-  const { levels, present, values } = readings
+function settleMark(alternatives: Alternatives<Mark>, dispute: number, clues: NumberClues): Mark {
+  const { levels, present, values } = alternatives
   const hasComma = levels.text(dispute).includes(',')
   let mark = presumedMark(levels, clues)
   if (hasComma && !clues.mark) {

@@ -8,9 +8,8 @@ const CAPITALS = /^(NA|ND)$/
 
 /** `kept`: the cells are labels or names, which the experiment wants as they were written. */
 export function textColumn(levels: Levels, kept: boolean): TextColumn {
-  const { texts: written, verbatim } = levels.cells.dictionary.texts()
   // Trimming and normalising can make two texts one. Most columns need neither, nor the look-ups.
-  const texts = verbatim ? written : written.map((text) => text.normalize())
+  const { texts, verbatim } = levels.cells.dictionary.texts()
   const missing = missingCodes(texts, levels, kept)
   const recoded = new Int32Array(levels.size + 1)
   for (const code of missing) recoded[code + 1] = -1

@@ -1,21 +1,13 @@
-import { DAY } from '../../../base/duration.ts'
 import { gather } from '../../../base/rows.ts'
-import type { TimeColumn } from '../../table.ts'
 import { instantsOf } from '../../timezone.ts'
 import { formatTime } from '../../write-csv.ts'
 import { quote } from '../reading.ts'
 import { MINUTE } from '../spelling/calendar.ts'
 import type { DateOrder } from '../spelling/date-text.ts'
 import { parseClock, TimeParser } from '../spelling/time-text.ts'
+import { Alternatives } from './alternatives.ts'
 import type { Levels } from './levels.ts'
-import { Readings } from './readings.ts'
-
-/** Each row's time as its cell shows it. */
-export interface WallTimes {
-  readonly wall: Float64Array
-  /** Minutes ahead of UTC, NaN where a cell has no offset; absent if none has. */
-  readonly offsets?: ArrayLike<number>
-}
+import type { WallTimes } from './time-column.ts'
 
 /** A column that holds times, whose order of day and month may still be open. */
 export interface TimeDraft {
@@ -34,31 +26,33 @@ const DOTTED = /^\d\d?\. ?\d\d?\. ?\d\d/
 
 /** Undefined if the column holds no times. `expected`: the user said that it does. */
 export function writtenTimes(levels: Levels, expected: boolean): TimeDraft | undefined {
-  const { readings, offsets, places } = readTimes(levels, expected)
-  const { present } = readings
+  const { alternatives, offsets, places } = readTimes(levels, expected)
+  const { present } = alternatives
   const stated = levels.reading.options.date_order
-  const orders = stated ? [stated] : withoutYearFirst(readings.likeliest(), readings)
-  const strays = readings.strays(orders[0])
+  const orders = stated ? [stated] : withoutYearFirst(alternatives.likeliest(), alternatives)
+  const strays = alternatives.strays(orders[0])
   if (!expected) {
     const unread = strays.filter((code) =>
-      ORDERS.every((o) => Number.isNaN(readings.values[o][code])),
+      ORDERS.every((o) => Number.isNaN(alternatives.values[o][code])),
     )
     const isVaried = unread.length >= Math.max(5, present.length / 20)
     if (isVaried || 2 * levels.rowsWith(unread) >= levels.rowsWith(present)) return undefined
   }
   const isDotted = present.length > 0 && DOTTED.test(levels.text(present[0]))
-  const isProven = orders.length === 1 && readings.firstDispute('dmy', 'mdy') !== undefined
+  const isProven = orders.length === 1 && alternatives.firstDispute('dmy', 'mdy') !== undefined
   return {
     order: isProven ? orders[0] : undefined,
     isDotted,
     times(fileOrder) {
       if (strays.length > 0) throw strayTime(levels, strays[0])
-      const dispute = orders.length > 1 ? readings.firstDispute(orders[0], orders[1]) : undefined
+      const dispute =
+        orders.length > 1 ? alternatives.firstDispute(orders[0], orders[1]) : undefined
       const hint = fileOrder ?? (isDotted ? 'dmy' : undefined)
-      const order = dispute === undefined ? orders[0] : settleOrder(readings, orders, dispute, hint)
-      if (offsets) setOffsetsOfPlaces(offsets, readings.values[order], places)
+      const order =
+        dispute === undefined ? orders[0] : settleOrder(alternatives, orders, dispute, hint)
+      if (offsets) setOffsetsOfPlaces(offsets, alternatives.values[order], places)
       return {
-        wall: levels.spread(readings.values[order]),
+        wall: levels.spread(alternatives.values[order]),
         offsets: offsets && levels.spread(offsets),
       }
     },
@@ -74,16 +68,16 @@ function strayTime(levels: Levels, code: number): Error {
 function readTimes(
   levels: Levels,
   expected: boolean,
-): { readings: Readings<DateOrder>; offsets?: Float64Array; places: Places } {
-  const readings = new Readings(levels, ORDERS)
-  const { dmy, mdy, ymd } = readings.values
+): { alternatives: Alternatives<DateOrder>; offsets?: Float64Array; places: Places } {
+  const alternatives = new Alternatives(levels, ORDERS)
+  const { dmy, mdy, ymd } = alternatives.values
   const parser = new TimeParser(expected)
   const places: Places = new Map()
   let offsets: Float64Array | undefined
   for (let code = 0; code < levels.size; code++) {
     const text = levels.text(code)
     if (levels.isMissing(text)) continue
-    readings.present.push(code)
+    alternatives.present.push(code)
     const time = parser.parse(text)
     if (!time) continue
     dmy[code] = time.date.dmy + time.clock
@@ -98,7 +92,7 @@ function readTimes(
     offsets ??= new Float64Array(levels.size).fill(Number.NaN)
     offsets[code] = time.offset
   }
-  return { readings, offsets, places }
+  return { alternatives, offsets, places }
 }
 
 /** A place's offset depends on the date, which is known only once the order of its parts is. */
@@ -112,10 +106,10 @@ function setOffsetsOfPlaces(offsets: Float64Array, walls: Float64Array, places: 
 }
 
 /** Two-digit years rarely come first. That stays open only if it draws the dates closer together. */
-function withoutYearFirst(orders: DateOrder[], readings: Readings<DateOrder>): DateOrder[] {
+function withoutYearFirst(orders: DateOrder[], alternatives: Alternatives<DateOrder>): DateOrder[] {
   if (orders.length === 1 || !orders.includes('ymd')) return orders
   const span = (order: DateOrder): number => {
-    const times = readings.values[order].filter((time) => !Number.isNaN(time))
+    const times = alternatives.values[order].filter((time) => !Number.isNaN(time))
     return (
       times.reduce((a, b) => Math.max(a, b), -Infinity) -
       times.reduce((a, b) => Math.min(a, b), Infinity)
@@ -126,12 +120,12 @@ function withoutYearFirst(orders: DateOrder[], readings: Readings<DateOrder>): D
 }
 
 function settleOrder(
-  readings: Readings<DateOrder>,
+  alternatives: Alternatives<DateOrder>,
   orders: readonly DateOrder[],
   dispute: number,
   hint?: DateOrder,
 ): DateOrder {
-  const { levels, values } = readings
+  const { levels, values } = alternatives
   const { reading } = levels
   const hinted = orders.includes('ymd') ? undefined : orders.find((order) => order === hint)
   const order = hinted ?? orders.find((each) => isMonthly(values[each]))
@@ -158,29 +152,4 @@ function isMonthly(times: Float64Array): boolean {
     count((date) => date.getUTCFullYear()) > 1 &&
     count((date) => date.getUTCMonth()) >= 4
   )
-}
-
-/** Times that are all midnights are dates, whatever their offsets: a daily bar keeps its own day. */
-export function timeColumn(levels: Levels, { wall, offsets }: WallTimes): TimeColumn {
-  const column = { kind: 'time', name: levels.name, values: wall } as const
-  if (areDates(wall)) return { ...column, clock: 'date' }
-  if (!offsets) return { ...column, clock: 'local' }
-  for (let row = 0; row < wall.length; row++) {
-    if (Number.isNaN(offsets[row]) && !Number.isNaN(wall[row])) {
-      throw levels.reading.errorAt(
-        levels.grid.lines[row],
-        `the time in column ${quote(levels.name)} has no offset from UTC, though others there have one; write them all in one way`,
-      )
-    }
-    wall[row] -= offsets[row] * MINUTE
-  }
-  return { ...column, clock: 'instant' }
-}
-
-/** Whether every time that is present is a midnight. */
-export function areDates(wall: Float64Array): boolean {
-  for (let row = 0; row < wall.length; row++) {
-    if (wall[row] > Math.floor(wall[row] / DAY) * DAY) return false
-  }
-  return true
 }

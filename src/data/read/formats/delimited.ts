@@ -1,19 +1,19 @@
 import { Cells } from '../cells/cells.ts'
 import { Grid } from '../cells/grid.ts'
-import { CELL, END, FORM, type Scanner, START, TEXT } from '../cells/scanner.ts'
 import { Body } from '../layout/body.ts'
 import { findLayout, type Layout } from '../layout/layout.ts'
 import type { Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
+import { RowScanner } from '../scan/row-scanner.ts'
+import { CELL, END, FORM, type Scanner, START, TEXT } from '../scan/scanner.ts'
 import { isMissingValue } from '../spelling/missing.ts'
 import { findDialect } from './dialect.ts'
-import { RowScanner } from './row-scanner.ts'
 import type { TextWindow } from './text-window.ts'
 
 /** The rows in the last bytes of a file are held back, since a footer may be among them. */
 const TAIL_BYTES = 8192
 const QUOTE = 34
-const HASH = 35
+const NUMBER_SIGN = 35
 const SLASH = 47
 
 /** Reads CSV and its kin, a piece of the text at a time. */
@@ -89,7 +89,7 @@ function takeRows(rows: RowScanner, stop: number, layout: Layout, grid: Grid, bo
 function mayBeAside({ bytes, words }: Scanner, cell: number, heading: Buffer): boolean {
   const start = words[cell + START]
   if (words[cell + FORM] > TEXT && bytes[start - 1] !== QUOTE) return false
-  if (bytes[start] === HASH || bytes[start] === SLASH) return true
+  if (bytes[start] === NUMBER_SIGN || bytes[start] === SLASH) return true
   if (words[cell + END] - start !== heading.length) return false
   for (let at = 0; at < heading.length; at++) if (bytes[start + at] !== heading[at]) return false
   return true
@@ -97,11 +97,11 @@ function mayBeAside({ bytes, words }: Scanner, cell: number, heading: Buffer): b
 
 /** Whether a column's first cells are all plain numbers, ISO times or missing. */
 function isPlain(rows: readonly Row[], column: number, grid: Grid): boolean {
-  const trial = new Cells('', false, grid.mark)
-  trial.reserve(1)
+  const probe = new Cells('', false, grid.mark)
+  probe.reserve(1)
   return rows.every(({ cells: { [column]: cell = '' } }) => {
-    if (!isMissingValue(String(cell))) trial.set(0, cell)
-    return trial.dictionary.size === 0
+    if (!isMissingValue(String(cell))) probe.set(0, cell)
+    return probe.dictionary.size === 0
   })
 }
 

@@ -1,8 +1,10 @@
-import { HEAD_CELLS, HEAD_ROWS } from '../layout/layout.ts'
-import { extent, heaviest, isValue, kindOf, type Row } from '../layout/row.ts'
+import { headOf } from '../layout/layout.ts'
+import { extent, type Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
+import { RowScanner } from '../scan/row-scanner.ts'
+import { isValue, kindOf } from '../spelling/kind.ts'
 import type { Mark } from '../spelling/number-text.ts'
-import { RowScanner } from './row-scanner.ts'
+import { heaviest } from '../votes.ts'
 
 export interface Dialect {
   readonly separator: string
@@ -22,17 +24,10 @@ const UNKNOWN_MARK = -1
 
 /** Judges the start of a text. `bytes` and `isLast` are as `RowScanner` takes them. */
 export function findDialect(bytes: Buffer, isLast: boolean, reading: Reading): Dialect {
-  const { separator: given, decimal, header } = reading.options
-  const wanted = HEAD_ROWS + (typeof header === 'number' ? header : 0)
+  const { separator: given, decimal } = reading.options
   const split = (separator: string): Omit<Dialect, 'mark'> => {
     const scanner = new RowScanner(bytes, separator.charCodeAt(0), UNKNOWN_MARK)
-    const head: Row[] = []
-    for (let cells = 0; head.length < wanted && (cells < HEAD_CELLS || head.length < 20); ) {
-      if (!scanner.next(isLast)) break
-      reading.checkLimit('columns', scanner.count)
-      head.push(scanner.row())
-      cells += wanted > HEAD_ROWS ? 0 : scanner.count
-    }
+    const head = headOf(rowsOf(scanner, isLast, reading), reading)
     return { separator, head, headBytes: scanner.position }
   }
   // Excel reads and writes a first line that names the separator.
@@ -45,6 +40,13 @@ export function findDialect(bytes: Buffer, isLast: boolean, reading: Reading): D
   const head = chosen.head.slice(stated ? 1 : 0)
   const mark = chosen.separator === ',' ? '.' : (decimal ?? likeliestMark(head))
   return { ...chosen, head, mark }
+}
+
+function* rowsOf(scanner: RowScanner, isLast: boolean, reading: Reading): Generator<Row> {
+  while (scanner.next(isLast)) {
+    reading.checkLimit('columns', scanner.count)
+    yield scanner.row()
+  }
 }
 
 function findSeparator(rowsBy: (separator: string) => Row[]): string {

@@ -19,6 +19,12 @@ export function cellOf(value: unknown): Value {
   return JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? String(part) : part))
 }
 
+/** JSON spells a date as a file would, and leaves out what is no data. */
+function asJson(value: unknown): unknown {
+  if (typeof value === 'function') return undefined
+  return isFields(value) && typeof value.toJSON === 'function' ? value.toJSON() : value
+}
+
 /** Gathers objects into columns. A nested key gets a dotted name, and an absent one is missing. */
 export class Records {
   readonly grid: Grid
@@ -36,7 +42,8 @@ export class Records {
 
   #set(row: number, fields: Fields, prefix: string, depth: number): void {
     for (const key of Object.keys(fields)) {
-      const value = fields[key]
+      const value = asJson(fields[key])
+      if (value === undefined) continue
       if (isFields(value) && depth < DEEPEST) {
         this.#set(row, value, `${prefix}${key}.`, depth + 1)
         continue

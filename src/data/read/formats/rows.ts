@@ -1,14 +1,12 @@
 import { Grid } from '../cells/grid.ts'
 import { Body } from '../layout/body.ts'
-import { findLayout, HEAD_ROWS } from '../layout/layout.ts'
+import { findLayout, headOf } from '../layout/layout.ts'
 import type { Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
 
 /** Reads rows that are already split into cells, as those of a sheet are. */
 export function readRows(rows: readonly Row[], reading: Reading): Grid {
-  const { header } = reading.options
-  const head = rows.slice(0, HEAD_ROWS + (typeof header === 'number' ? header : 0))
-  const layout = findLayout(head, reading)
+  const layout = findLayout(headOf(rows, reading), reading)
   const grid = new Grid(reading)
   for (const name of layout.names) grid.addColumn(name)
   grid.reserve(rows.length)

@@ -1,7 +1,7 @@
-import { LF } from '../cells/scanner.ts'
 import { type FileFacts, PIECE_BYTES } from '../file.ts'
 import { LIMITS } from '../limits.ts'
 import type { Reading } from '../reading.ts'
+import { LF } from '../scan/scanner.ts'
 import { textPieces } from '../text.ts'
 
 const FEWEST_LINES = 8

@@ -1,8 +1,9 @@
 import type { Grid } from '../cells/grid.ts'
 import { quote, type Reading } from '../reading.ts'
+import { isValue, kindOf } from '../spelling/kind.ts'
 import type { Layout } from './layout.ts'
 import { isPlaceName } from './names.ts'
-import { areApart, extent, filledCells, isComment, isValue, kindOf, type Row } from './row.ts'
+import { areApart, extent, filledCells, isComment, type Row } from './row.ts'
 
 const TOTAL = /^((grand |sub)?totals?|summe|gesamt|totaal|totale)\b:?$/i
 const SUMMARY = /^(total|sum|average|mean)\b/i

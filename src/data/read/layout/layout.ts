@@ -1,16 +1,10 @@
+import { isAmong } from '../../names.ts'
 import { quote, type Reading } from '../reading.ts'
 import { isYear } from '../spelling/calendar.ts'
+import { isValue, kindOf } from '../spelling/kind.ts'
+import { heaviest } from '../votes.ts'
 import { headerNames, isTimeName, placeName } from './names.ts'
-import {
-  areApart,
-  extent,
-  filledCells,
-  heaviest,
-  isComment,
-  isValue,
-  kindOf,
-  type Row,
-} from './row.ts'
+import { areApart, extent, filledCells, isComment, type Row } from './row.ts'
 import { Shape } from './shape.ts'
 
 /** Where the table stands in a text file or a sheet. */
@@ -24,15 +18,31 @@ export interface Layout {
 }
 
 /** How many rows the layout is judged from, unless they are very wide. */
-export const HEAD_ROWS = 400
-export const HEAD_CELLS = 20_000
+const HEAD_ROWS = 400
+const HEAD_CELLS = 20_000
+const FEWEST_HEAD_ROWS = 20
 
 const UNIT = /^([([].*[)\]]|.{0,2}[%°$€£/].{0,3}|[A-Z]{3}|[kmc]?[gms]|units?|-*)$/
+
+/** Takes as many rows as `findLayout` needs. */
+export function headOf(rows: Iterable<Row>, { options: { header } }: Reading): Row[] {
+  const above = typeof header === 'number' ? header : 0
+  const head: Row[] = []
+  let cells = 0
+  for (const row of rows) {
+    head.push(row)
+    cells += row.cells.length
+    const isEnough = above === 0 && cells >= HEAD_CELLS && head.length >= FEWEST_HEAD_ROWS
+    if (isEnough || head.length === above + HEAD_ROWS) break
+  }
+  return head
+}
 
 /** Finds the header and the first row of data among the first rows of a file. */
 export function findLayout(head: readonly Row[], reading: Reading): Layout {
   const rows = head.filter((row) => extent(row) > 0)
   if (rows.length === 0) throw reading.noRows('is empty')
+  if (endsInTimeName(rows, reading)) throw reading.noRows('has a header but no rows')
   const stated = statedHeader(rows, reading)
   const shape = new Shape(rows.slice(Math.min(stated + 1, rows.length - 1)))
   const first = stated < 0 ? firstDataRow(rows, shape, reading) : afterHeader(rows, stated, shape)
@@ -59,6 +69,13 @@ export function findLayout(head: readonly Row[], reading: Reading): Layout {
     reading.notes.add(`there is no header, so the columns are named from ${placeName(0)} on`)
   }
   return { names, header, firstLine: rows[first].line, shape }
+}
+
+/** pandas writes the name of its index on a last header row, even above no data. */
+function endsInTimeName(rows: readonly Row[], { timeNames }: Reading): boolean {
+  const last = rows[rows.length - 1]
+  const hasValues = (row: Row): boolean => row.cells.some((cell) => isValue(kindOf(cell)))
+  return extent(last) === 1 && isAmong(String(last.cells[0]), timeNames) && !rows.some(hasValues)
 }
 
 /** The index of the row that the `header` key names, or -1. */

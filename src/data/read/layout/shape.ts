@@ -1,4 +1,6 @@
-import { extent, heaviest, isValue, type Kind, kindOf, type Row } from './row.ts'
+import { isValue, type Kind, kindOf } from '../spelling/kind.ts'
+import { heaviest } from '../votes.ts'
+import { extent, type Row } from './row.ts'
 
 /** How one row compares with the columns that hold numbers or times. */
 export interface Fit {

@@ -8,12 +8,16 @@ const AMONG_VALUES =
 
 const INFINITE = /^[+\-−]?(inf|infinity|∞)$/i
 
+/** Of all these but a row of dashes and `#N/A` with its reason. Free text is spared the patterns. */
+const LONGEST = '0000-00-00 00:00:00'.length
+
 export function isAlwaysMissing(text: string): boolean {
   return ALWAYS.test(text)
 }
 
 /** Whether a cell in a column of numbers or times has no value to learn from. */
 export function isMissingValue(text: string): boolean {
+  if (text.length > LONGEST && text[0] !== '#' && text[0] !== '-') return false
   return ALWAYS.test(text) || AMONG_VALUES.test(text) || INFINITE.test(text)
 }
 

@@ -1,6 +1,6 @@
 // What is found of a cell: { value: f64, start: u32, end: u32, form: i32, hash: i32 }. A time's value
 // is its wall clock in milliseconds, and in place of the hash it has an f32: its minutes ahead of UTC, or NaN.
-// src/data/read/cells/scanner.ts reads these records, and knows the forms by the same names.
+// src/data/read/scan/scanner.ts reads these records, and knows the forms by the same names.
 
 export const CELL: usize = 24
 export const START: usize = 8

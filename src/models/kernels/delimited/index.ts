@@ -6,6 +6,7 @@
 //
 // A row has so many `cells`, of which `filled` are not empty. It spans `lines`, up to the address `next`.
 
+import { CR, END_OF_FILE, LF, QUOTE, SPACE } from './ascii'
 import { CELL, END, FORM, START, TEXT, TEXT_WITH_QUOTES } from './cell'
 import { readNumber } from './number'
 import { readTime } from './time'
@@ -16,12 +17,6 @@ const ROW: usize = 16
 const FILLED: usize = 4
 const LINES: usize = 8
 const NEXT: usize = 12
-
-const LF: u32 = 10
-const CR: u32 = 13
-const END_OF_FILE: u32 = 26
-const SPACE: u32 = 32
-const QUOTE: u32 = 34
 
 /** The line ends within the quotations of the row in hand. */
 let breaks: u32 = 0

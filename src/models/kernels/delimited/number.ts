@@ -1,11 +1,8 @@
 // Plain numbers such as -12.5 and 3e-8, to the same bits as JavaScript's `Number`.
 
+import { LOWER_E, MINUS, PLUS, ZERO } from './ascii'
 import { DECIMAL_MARK, EITHER_MARK, NO_MARK, TEXT } from './cell'
 
-const ZERO: u32 = 48
-const MINUS: u32 = 45
-const PLUS: u32 = 43
-const LOWER_E: u32 = 101
 const LOWER_CASE: u32 = 32
 
 /** The powers of ten that a double holds exactly. */

@@ -1,16 +1,7 @@
 // ISO 8601 times such as 2024-01-31T09:30:00.5+01:00, and their like with dots or slashes in the date.
 
+import { COLON, DOT, MINUS, PLUS, SLASH, SPACE, T, Z, ZERO } from './ascii'
 import { OFFSET, TEXT, TIME } from './cell'
-
-const ZERO: u32 = 48
-const PLUS: u32 = 43
-const DASH: u32 = 45
-const DOT: u32 = 46
-const SLASH: u32 = 47
-const COLON: u32 = 58
-const SPACE: u32 = 32
-const T: u32 = 84
-const Z: u32 = 90
 
 /** Where the parts of `2024-01-31T09:30:00` start. */
 const MONTH: usize = 5
@@ -31,7 +22,7 @@ const NO_PAIR = 10_000
 export function readTime(start: usize, end: usize, cell: usize): i32 {
   if (end - start < HOUR - 1) return TEXT
   const mark = load<u8>(start, MONTH - 1)
-  if (mark !== DASH && mark !== DOT && mark !== SLASH) return TEXT
+  if (mark !== MINUS && mark !== DOT && mark !== SLASH) return TEXT
   if (load<u8>(start, DAY_OF_MONTH - 1) !== mark) return TEXT
   const year = pair(start) * 100 + pair(start + 2)
   let wall = midnight(year, pair(start + MONTH), pair(start + DAY_OF_MONTH))
@@ -85,9 +76,9 @@ function offsetAt(at: usize, end: usize): i32 {
   const sign = load<u8>(at)
   if (length === 1 && sign === Z) return 0
   const hasMinutes = length === 5 || (length === 6 && load<u8>(at, 3) === COLON)
-  if ((sign !== PLUS && sign !== DASH) || (length !== 3 && !hasMinutes)) return NO_PAIR
+  if ((sign !== PLUS && sign !== MINUS) || (length !== 3 && !hasMinutes)) return NO_PAIR
   const minutes = pair(at + 1) * 60 + (hasMinutes ? pair(end - 2) : 0)
-  return sign === DASH ? -minutes : minutes
+  return sign === MINUS ? -minutes : minutes
 }
 
 function pair(at: usize): i32 {

@@ -1,5 +1,5 @@
-import { CELL, Scanner } from '../cells/scanner.ts'
 import type { Row } from '../layout/row.ts'
+import { CELL, Scanner } from './scanner.ts'
 
 /** A row's record, in 32-bit words. models/kernels/delimited lays it out. */
 const ROW = 4

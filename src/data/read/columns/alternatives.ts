@@ -1,7 +1,7 @@
 import type { Levels } from './levels.ts'
 
 /** A column's distinct texts, read under each of the conventions that the file might follow. */
-export class Readings<Convention extends string> {
+export class Alternatives<Convention extends string> {
   /** By code; NaN where a text is missing or breaks the convention. */
   readonly values = {} as Record<Convention, Float64Array>
   /** The codes of the texts that are not missing. */
@@ -33,10 +33,4 @@ export class Readings<Convention extends string> {
     const [a, b] = [this.values[one], this.values[other]]
     return this.present.find((code) => !Object.is(a[code], b[code]))
   }
-}
-
-/** The one value that all witnesses agree on. */
-export function consensus<Value>(witnesses: readonly (Value | undefined)[]): Value | undefined {
-  const distinct = new Set(witnesses.filter((witness) => witness !== undefined))
-  return distinct.size === 1 ? [...distinct][0] : undefined
 }

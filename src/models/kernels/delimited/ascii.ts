@@ -1,0 +1,14 @@
+export const LF: u32 = 10
+export const CR: u32 = 13
+export const END_OF_FILE: u32 = 26
+export const SPACE: u32 = 32
+export const QUOTE: u32 = 34
+export const PLUS: u32 = 43
+export const MINUS: u32 = 45
+export const DOT: u32 = 46
+export const SLASH: u32 = 47
+export const ZERO: u32 = 48
+export const COLON: u32 = 58
+export const T: u32 = 84
+export const Z: u32 = 90
+export const LOWER_E: u32 = 101
