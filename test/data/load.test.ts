@@ -124,12 +124,13 @@ describe('time series', () => {
       'prices/A.csv': 'Date,Close,kind|2024-01-01,1,x|2024-01-02,2,y',
       'prices/GONE.csv': 'date,close|',
       'prices/LOST.csv': '',
+      'prices/ZZ.csv': 'Price,Close,Open|Ticker,ZZ,ZZ|Date,,|',
     }
     const dataset = await load(files, { path: 'prices/*.csv', time, entity: 'ticker' }, CHANGE)
     expect(cellsOf(dataset, 'ticker')).toEqual(['A', 'BRK.B', 'A', 'BRK.B'])
     expect(cellsOf(dataset, 'kind')).toEqual(['x', undefined, 'y', undefined])
     expect([...dataset.target.values]).toEqual([1, 20, NaN, NaN])
-    expect(dataset.notes[0]).toBe('skipped 2 files without rows, such as prices/GONE.csv')
+    expect(dataset.notes[0]).toBe('skipped 3 files without rows, such as prices/GONE.csv')
     await expect(load(files, { path: 'prices/[GL]*.csv' }, CHANGE)).rejects.toThrow('is empty')
     await expect(load(files, { path: 'none/*.csv' }, CHANGE)).rejects.toThrow('no file matches')
   })
