@@ -14,9 +14,9 @@ import { assignLanes, prepareLanes } from './lanes'
 import { prepareLevelHistograms } from './level-histograms'
 import { growLevelWise, suitsLevelWise } from './level-wise'
 import { predict, prepareMargins } from './margins'
-import { prepareOrderedSearch } from './ordered-search'
 import { pack, preparePacking } from './packing'
 import { prepareRouting } from './routing'
+import { prepareRuns } from './runs'
 import { prepareSampling, sampleRows, sampleTreeFeatures } from './sampling'
 import { scaleTerms } from './score'
 import { featuresPerTree, maxDepth } from './settings'
@@ -39,7 +39,7 @@ export function prepare(top: usize): void {
   prepareSampling()
   prepareColumns()
   prepareLanes(lanes)
-  prepareOrderedSearch(lanes)
+  prepareRuns(lanes)
   if (suitsLevelWise()) {
     prepareHistograms(lanes, 1 << (maxDepth - 1))
     prepareRouting()
