@@ -27,9 +27,8 @@ export function moveOnByCodes(
   first: i32,
   span: i32,
 ): void {
-  // Only signed bytes have a single instruction to compare them.
-  const shift = i8x16.splat(i8(128 - first))
-  const lastRight = i8x16.splat(i8(span - 128))
+  const shift = shiftFor(first)
+  const lastRight = lastRightFor(span)
   const here = i8x16.splat(i8(node))
   const toRight = i8x16.splat(i8(left + 1 - node))
   do {
@@ -43,6 +42,21 @@ export function moveOnByCodes(
 }
 
 function stepsOf(codes: usize, shift: v128, lastRight: v128, toRight: v128): v128 {
-  const isLeft = i8x16.gt_s(i8x16.add(v128.load(codes), shift), lastRight)
-  return i8x16.add(toRight, isLeft)
+  return i8x16.add(toRight, goLeft(codes, shift, lastRight))
+}
+
+/**
+ * All ones for the codes that go left. Only signed bytes have a single instruction to compare them,
+ * so codes are shifted until the first that goes right is the least of those.
+ */
+export function goLeft(codes: usize, shift: v128, lastRight: v128): v128 {
+  return i8x16.gt_s(i8x16.add(v128.load(codes), shift), lastRight)
+}
+
+export function shiftFor(first: i32): v128 {
+  return i8x16.splat(i8(128 - first))
+}
+
+export function lastRightFor(span: i32): v128 {
+  return i8x16.splat(i8(span - 128))
 }

@@ -127,19 +127,30 @@ export function divide<Code>(parent: Branch, split: Split, left: Branch, right: 
   )
   if (feature.kind === SPARSE) spreadOut<Code>(parent, split.feature, 0)
 
-  const child = record<Fork>(tree, parent.node).left
-  left.node = child
-  left.depth = depth + 1
-  left.start = start
-  left.end = middle
-  left.followersStart = followersStart
-  left.followersEnd = followersMiddle
-  right.node = child + 1
-  right.depth = depth + 1
-  right.start = middle
-  right.end = end
-  right.followersStart = followersMiddle
-  right.followersEnd = followersEnd
+  cutRanges(parent, middle, followersMiddle, left, right)
+  numberChildren(parent, left, right)
+}
+
+/** Gives one child the start of each of its parent's ranges, and the other the rest. */
+export function cutRanges(
+  parent: Branch,
+  middle: i32,
+  followersMiddle: i32,
+  first: Branch,
+  second: Branch,
+): void {
+  first.start = parent.start
+  first.followersStart = parent.followersStart
+  second.end = parent.end
+  second.followersEnd = parent.followersEnd
+  first.end = second.start = middle
+  first.followersEnd = second.followersStart = followersMiddle
+}
+
+export function numberChildren(parent: Branch, left: Branch, right: Branch): void {
+  left.depth = right.depth = parent.depth + 1
+  left.node = record<Fork>(tree, parent.node).left
+  right.node = left.node + 1
 }
 
 /** Writes a sparse feature's codes, less that of zero, to `spread`; with a `mask` of 0, erases them. */

@@ -81,12 +81,15 @@ test('every fork has the gain of the best split that trying them all finds', () 
   fc.assert(fc.property(cases, check), { seed: 1, numRuns: 40 })
 })
 
-// Shallow trees on many dense rows grow level by level. A sparse feature keeps them depth first.
+// On dense rows, shallow trees grow level by level and others have a trunk. A sparse feature makes
+// them all grow from lists of rows.
 test.each([
   [33_003, 0, 7, { max_depth: 6, subsample: 0.8, colsample_bynode: 0.7, gamma: 3 }],
   [33_003, 2, 4, { max_depth: 6, subsample: 0.55, monotone_constraints: { x1: 1 } }],
   [9000, 3, 5, { max_depth: 4, colsample_bytree: 0.6, early_stopping_rounds: 3 }],
   [2000, 2, 6, { max_depth: 1, colsample_bylevel: 0.5 }],
+  [3001, 0, 6, { max_depth: 9, subsample: 0.6, gamma: 1 }],
+  [1024, 2, 5, { max_depth: 8, min_child_weight: 0 }],
 ])(
   'a tree is the same in any order of growth (%i rows, %i classes)',
   (count, classes, width, params) => {
@@ -104,15 +107,15 @@ test.each([
       values: columns.at(-1),
     }
     const others = { kind: 'dense', names: names.slice(0, -1), columns: columns.slice(0, -1) }
-    const [byLevel, byDepth] = [features.blocks, [others, last]].map((blocks) =>
+    const [dense, sparse] = [features.blocks, [others, last]].map((blocks) =>
       boost(
         { ...params, n_estimators: 4 },
         { features: matrixOf([levels, ...blocks], 'test'), target },
       ),
     )
-    expect(largestGap(byLevel.predict(), byDepth.predict())).toBe(0)
-    expect(byLevel.state.curves).toEqual(byDepth.state.curves)
-    expect(byLevel.state.ensemble.starts).toEqual(byDepth.state.ensemble.starts)
+    expect(largestGap(dense.predict(), sparse.predict())).toBe(0)
+    expect(dense.state.curves).toEqual(sparse.state.curves)
+    expect(dense.state.ensemble.starts).toEqual(sparse.state.ensemble.starts)
   },
 )
 

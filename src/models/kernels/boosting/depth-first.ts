@@ -23,6 +23,7 @@ import { listRows } from './row-set'
 import { drawn } from './sampling'
 import { best } from './score'
 import { addSparseRows, buildSparseHistogram } from './sparse-histogram'
+import { branchOff, listTrunk, plantTrunk, prepareTrunk, suitsTrunk } from './trunk'
 
 /** What an addition from a list of rows costs here, in those straight from a column. */
 const LISTED_COST = 1.4
@@ -31,6 +32,7 @@ let stack: usize = 0
 let output: i32 = 0
 
 export function prepareStack(tiers: i32): void {
+  prepareTrunk()
   stack = reserve(tiers * offsetof<Bud>())
 }
 
@@ -38,29 +40,60 @@ export function prepareStack(tiers: i32): void {
 export function growDepthFirst(treeOutput: i32): void {
   output = treeOutput
   const root = record<Bud>(stack, 0)
-  const followers = listRows(drawn, 0, rowsAt(0))
-  listRows(drawn, -1, followers)
-  plant(root, i32((followers - rowsAt(0)) >> 2))
+  plant(root, plantTrunk())
   if (needsHistogram(root)) buildRootHistogram(root)
+  const hasNoSplit = growTrunk(root)
+  listTrunk(root)
   if (entryCount > 0 && canSplit(root)) buildSparseHistogram(0, root)
-  grow(0)
+  if (hasNoSplit) finish(root)
+  else grow(0)
 }
 
 function buildRootHistogram(root: Bud): void {
   clearHistogram(histogramAt(0))
   if (paysToAddAllRows(LISTED_COST)) addAllRows(histogramAt(0))
-  else addRows(histogramAt(0), root, 1)
+  else {
+    listRows(drawn, root.end, rowsAt(0))
+    addRows(histogramAt(0), root, 1)
+  }
+}
+
+/** Forks the bud of tier 0 while it suits the trunk. Returns whether it then looked for a split in vain. */
+function growTrunk(bud: Bud): bool {
+  while (suitsTrunk(bud) && needsHistogram(bud)) {
+    if (!fork(bud, 0, 0)) return true
+    branchOff(bud, best(), childAt(0), childAt(1))
+    growSmallerChild(0)
+  }
+  return false
 }
 
 function grow(tier: i32): void {
   const bud = record<Bud>(stack, tier)
   while (canSplit(bud) && fork(bud, tier, rankIfSmall(tier, bud))) {
-    const smaller = record<Bud>(stack, tier + 1)
-    bear(bud, smaller)
-    passOnHistograms(tier, bud, smaller)
-    grow(tier + 1)
+    divide<u8>(bud, best(), childAt(0), childAt(1))
+    growSmallerChild(tier)
   }
   finish(bud)
+}
+
+/** The left child of the last fork, or with a `side` of 1 the right one. */
+function childAt(side: i32): Bud {
+  return record<Bud>(CHILDREN, side)
+}
+
+/** Turns the tier's bud into its child with more learners, and grows the other to its leaves. */
+function growSmallerChild(tier: i32): void {
+  const bud = record<Bud>(stack, tier)
+  const smaller = record<Bud>(stack, tier + 1)
+  const left = childAt(0)
+  const right = childAt(1)
+  endow(bud, left, right)
+  const isLeftSmaller = i32(left.end - left.start < right.end - right.start)
+  copyBud(bud, childAt(isLeftSmaller))
+  copyBud(smaller, childAt(1 - isLeftSmaller))
+  passOnHistograms(tier, bud, smaller)
+  grow(tier + 1)
 }
 
 function needsHistogram(bud: Bud): bool {
@@ -72,17 +105,6 @@ function rankIfSmall(tier: i32, bud: Bud): i32 {
   if (!isRanked(bud)) return 0
   buildRankedHistogram(histogramAt(tier), bud)
   return bud.end - bud.start
-}
-
-/** Turns `bud` into its child with more rows, and `smaller` into the other. */
-function bear(bud: Bud, smaller: Bud): void {
-  const left = changetype<Bud>(CHILDREN)
-  const right = record<Bud>(CHILDREN, 1)
-  divide<u8>(bud, best(), left, right)
-  endow(bud, left, right)
-  const isLeftSmaller = i32(left.end - left.start < right.end - right.start)
-  copyBud(bud, record<Bud>(CHILDREN, isLeftSmaller))
-  copyBud(smaller, record<Bud>(CHILDREN, 1 - isLeftSmaller))
 }
 
 function copyBud(to: Bud, from: Bud): void {

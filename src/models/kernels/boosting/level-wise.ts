@@ -6,7 +6,7 @@
  */
 
 import { entryCount, rowCount } from '../tree-data'
-import { nodeCount } from '../tree-growth'
+import { nodeCount, numberChildren } from '../tree-growth'
 import { read, record, write } from '../tree-memory'
 import { Bud, canSplit, endow, fork, makeLeaf, plant } from './bud'
 import { clearHistogram, histogramAt, subtractHistogram } from './histogram'
@@ -56,7 +56,7 @@ function buildRootHistogram(): void {
   if (paysToAddAllRows(LISTED_COST)) addAllRows(histogram)
   else {
     wantNode(0, histogram)
-    addLevel(0, 1)
+    addLevel(0)
   }
 }
 
@@ -82,9 +82,8 @@ function settle(bud: Bud, output: i32): void {
     return
   }
   const left = nodeCount - 2
+  numberChildren(bud, budAt(left), budAt(left + 1))
   for (let child = left; child < nodeCount; child++) {
-    budAt(child).node = child
-    budAt(child).depth = bud.depth + 1
     // Rows are not listed here, so a bud's range only says that it may have many.
     budAt(child).end = rowCount
     write<i32>(HISTOGRAMS, child, histogram)
@@ -101,7 +100,7 @@ function passOnHistograms(first: i32): void {
     if (!eitherCanSplit(left)) continue
     wantNode(smallerOf(left), newHistogram(smallerOf(left)))
   }
-  addLevel(first, nodeCount)
+  addLevel(first)
   for (let left = first; left < nodeCount; left += 2) {
     const smaller = smallerOf(left)
     const larger = 2 * left + 1 - smaller

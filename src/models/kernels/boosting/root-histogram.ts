@@ -27,11 +27,12 @@ export function addAllRows(histogram: usize): void {
     for (let lane = 0; lane < laneCount; lane += 2) {
       const first = columnOfLane(lane)
       const second = paddedColumn(lane + 1)
+      const isAlone = lane + 1 === laneCount
       if (canCombine(lane)) {
         tallyCombined(from, end, first.codes + start, second.codes + start, second.bins)
         emptyCombined(first.bins, second.bins, laneOf(histogram, lane))
       } else {
-        tallyEach(from, end, first.codes + start, second.codes + start)
+        tallyEach(from, end, first.codes + start, isAlone ? 0 : second.codes + start)
         emptyEach(first.bins, second.bins, laneOf(histogram, lane))
       }
     }

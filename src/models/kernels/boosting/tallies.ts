@@ -21,40 +21,54 @@ const SECOND = FIRST + MOST_BINS * TALLY_BYTES
 /** u16 by row of the batch: the offset of its combination's tally. */
 const OFFSETS = memory.data(BATCH * 2, 16)
 
-/** Tallies the pairs from `at` up to `end` by the codes of two columns. */
+/** Tallies the pairs from `at` up to `end` by the codes of two columns, or of one if `second` is 0. */
 export function tallyEach(at: usize, end: usize, first: usize, second: usize): void {
+  // With `else`, the compiler would merge the two loops again.
+  if (second !== 0) inline.always(tallyRows(at, end, first, second, true))
+  if (second === 0) inline.always(tallyRows(at, end, first, second, false))
+}
+
+function tallyRows(at: usize, end: usize, first: usize, second: usize, isBoth: bool): void {
   do {
-    inline.always(tallyFourRows(at, first, second))
-    inline.always(tallyFourRows(at + 32, first + 4, second + 4))
-    inline.always(tallyFourRows(at + 64, first + 8, second + 8))
-    inline.always(tallyFourRows(at + 96, first + 12, second + 12))
+    inline.always(tallyFourRows(at, first, second, isBoth))
+    inline.always(tallyFourRows(at + 32, first + 4, second + 4, isBoth))
+    inline.always(tallyFourRows(at + 64, first + 8, second + 8, isBoth))
+    inline.always(tallyFourRows(at + 96, first + 12, second + 12, isBoth))
     first += 16
     second += 16
     at += 16 * 8
   } while (at < end)
 }
 
-function tallyFourRows(pairs: usize, first: usize, second: usize): void {
+function tallyFourRows(pairs: usize, first: usize, second: usize, isBoth: bool): void {
   let pair = load<i64>(pairs)
-  let a = offsetOf(first)
-  let b = offsetOf(second)
-  store<i64>(a, load<i64>(a, FIRST) + pair, FIRST)
-  store<i64>(b, load<i64>(b, SECOND) + pair, SECOND)
+  let at = offsetOf(first)
+  store<i64>(at, load<i64>(at, FIRST) + pair, FIRST)
+  if (isBoth) {
+    at = offsetOf(second)
+    store<i64>(at, load<i64>(at, SECOND) + pair, SECOND)
+  }
   pair = load<i64>(pairs, 8)
-  a = offsetOf(first + 1)
-  b = offsetOf(second + 1)
-  store<i64>(a, load<i64>(a, FIRST + 8) + pair, FIRST + 8)
-  store<i64>(b, load<i64>(b, SECOND + 8) + pair, SECOND + 8)
+  at = offsetOf(first + 1)
+  store<i64>(at, load<i64>(at, FIRST + 8) + pair, FIRST + 8)
+  if (isBoth) {
+    at = offsetOf(second + 1)
+    store<i64>(at, load<i64>(at, SECOND + 8) + pair, SECOND + 8)
+  }
   pair = load<i64>(pairs, 16)
-  a = offsetOf(first + 2)
-  b = offsetOf(second + 2)
-  store<i64>(a, load<i64>(a, FIRST + 16) + pair, FIRST + 16)
-  store<i64>(b, load<i64>(b, SECOND + 16) + pair, SECOND + 16)
+  at = offsetOf(first + 2)
+  store<i64>(at, load<i64>(at, FIRST + 16) + pair, FIRST + 16)
+  if (isBoth) {
+    at = offsetOf(second + 2)
+    store<i64>(at, load<i64>(at, SECOND + 16) + pair, SECOND + 16)
+  }
   pair = load<i64>(pairs, 24)
-  a = offsetOf(first + 3)
-  b = offsetOf(second + 3)
-  store<i64>(a, load<i64>(a, FIRST + 24) + pair, FIRST + 24)
-  store<i64>(b, load<i64>(b, SECOND + 24) + pair, SECOND + 24)
+  at = offsetOf(first + 3)
+  store<i64>(at, load<i64>(at, FIRST + 24) + pair, FIRST + 24)
+  if (isBoth) {
+    at = offsetOf(second + 3)
+    store<i64>(at, load<i64>(at, SECOND + 24) + pair, SECOND + 24)
+  }
 }
 
 function offsetOf(code: usize): usize {
