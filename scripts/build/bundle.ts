@@ -19,6 +19,7 @@ const BUNDLED = new Set([
 const BUNDLES: Record<string, string>[] = [
   { cli: 'src/cli/main.ts', index: 'src/index.ts' },
   { thread: 'workers/thread.ts' },
+  { 'scan-thread': 'src/data/read/scan/thread.ts' },
   { 'embedded-server': 'src/store/embedded/main.ts' },
 ]
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { isStale } from './stale.ts'
@@ -13,15 +14,17 @@ const stderr = {
   },
 }
 
-/** Compiles each `src/models/kernels/NAME/index.ts` to `dist/kernels/NAME.wasm`. */
+/** Compiles each `src/models/kernels/NAME/index.ts` to `dist/kernels/NAME.wasm`, with any `asconfig.json` beside it. */
 export async function compileKernels(): Promise<void> {
   for (const entry of globSync('src/models/kernels/*/index.ts')) {
     const folder = dirname(entry)
     const output = `dist/kernels/${basename(folder)}.wasm`
     if (!isStale(output, [`${folder}/**`, 'src/models/kernels/*.ts'])) continue
+    const config = `${folder}/asconfig.json`
+    const own = existsSync(config) ? ['--config', config] : []
     const { main } = await import('assemblyscript/asc')
     const { error } = await main(
-      [entry, '--outFile', output, '--use', 'abort=', ...FLAGS, ...QUIET],
+      [entry, '--outFile', output, '--use', 'abort=', ...FLAGS, ...QUIET, ...own],
       { stderr },
     )
     if (error) throw error

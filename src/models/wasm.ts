@@ -11,9 +11,10 @@ export class Kernel<Exports> {
   readonly #floor: number
   #top: number
 
-  constructor(name: string) {
+  /** `memory` is for a kernel that imports its own, so that threads can share it. */
+  constructor(name: string, memory?: WebAssembly.Memory) {
     const code = new WebAssembly.Module(readFileSync(packageFile(`dist/kernels/${name}.wasm`)))
-    const { exports } = new WebAssembly.Instance(code)
+    const { exports } = new WebAssembly.Instance(code, memory && { env: { memory } })
     this.run = exports as Exports
     this.#memory = exports.memory as WebAssembly.Memory
     this.#floor = Math.max(64, this.#memory.buffer.byteLength)

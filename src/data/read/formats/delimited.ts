@@ -1,9 +1,11 @@
+import { availableParallelism } from 'node:os'
 import { Cells } from '../cells/cells.ts'
 import { Grid } from '../cells/grid.ts'
 import { Body } from '../layout/body.ts'
 import { findLayout, type Layout } from '../layout/layout.ts'
 import type { Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
+import type { Lookahead } from '../scan/lookahead.ts'
 import { RowScanner } from '../scan/row-scanner.ts'
 import { CELL, END, FORM, type Scanner, START, TEXT } from '../scan/scanner.ts'
 import { isMissingValue } from '../spelling/missing.ts'
@@ -12,12 +14,21 @@ import type { TextWindow } from './text-window.ts'
 
 /** The rows in the last bytes of a file are held back, since a footer may be among them. */
 const TAIL_BYTES = 8192
+/** A smaller file is read before a second thread would be of use. */
+const TWO_THREAD_BYTES = 2 ** 24
 const QUOTE = 34
 const NUMBER_SIGN = 35
 const SLASH = 47
 
 /** Reads CSV and its kin, a piece of the text at a time. */
 export async function readDelimited(text: TextWindow, reading: Reading): Promise<Grid> {
+  if (text.file.size < TWO_THREAD_BYTES || availableParallelism() < 2) return gridOf(text, reading)
+  const { Lookahead } = await import('../scan/lookahead.ts')
+  const lookahead = new Lookahead()
+  return gridOf(text, reading, lookahead).finally(() => lookahead.close())
+}
+
+async function gridOf(text: TextWindow, reading: Reading, lookahead?: Lookahead): Promise<Grid> {
   const { separator, mark, head, headBytes } = findDialect(text.bytes, text.isLast, reading)
   if (head.length === 0 && text.bytes.includes('"')) throw unclosedQuote(1, reading)
   const layout = findLayout(head, reading)
@@ -29,14 +40,14 @@ export async function readDelimited(text: TextWindow, reading: Reading): Promise
   grid.reserve((1.1 * text.file.size * head.length) / headBytes)
 
   const body = new Body(layout, grid, reading)
-  const signs = [separator.charCodeAt(0), mark.charCodeAt(0)] as const
-  let rows = new RowScanner(text.bytes, ...signs)
+  const signs = { separator: separator.charCodeAt(0), mark: mark.charCodeAt(0) }
+  let rows = new RowScanner(text.bytes, signs, 1, lookahead)
   for (;;) {
     takeRows(rows, text.bytes.length - TAIL_BYTES, layout, grid, body)
     if (text.isLast) break
     grid.checkSize()
     await text.advance(rows.position)
-    rows = new RowScanner(text.bytes, ...signs, rows.nextLine)
+    rows = new RowScanner(text.bytes, signs, rows.nextLine, lookahead)
   }
   const tail: Row[] = []
   while (rows.next(true)) if (rows.line >= layout.firstLine) tail.push(rows.row())

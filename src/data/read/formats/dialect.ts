@@ -26,7 +26,10 @@ const UNKNOWN_MARK = -1
 export function findDialect(bytes: Buffer, isLast: boolean, reading: Reading): Dialect {
   const { separator: given, decimal } = reading.options
   const split = (separator: string): Omit<Dialect, 'mark'> => {
-    const scanner = new RowScanner(bytes, separator.charCodeAt(0), UNKNOWN_MARK)
+    const scanner = new RowScanner(bytes, {
+      separator: separator.charCodeAt(0),
+      mark: UNKNOWN_MARK,
+    })
     const head = headOf(rowsOf(scanner, isLast, reading), reading)
     return { separator, head, headBytes: scanner.position }
   }

@@ -1,20 +1,21 @@
 import type { Row } from '../layout/row.ts'
-import { CELL, Scanner } from './scanner.ts'
-
-/** A row's record, in 32-bit words. models/kernels/delimited lays it out. */
-const ROW = 4
-const FILLED = 1
-const LINES = 2
-const NEXT = 3
+import type { Lookahead, Stretch } from './lookahead.ts'
+import { type Batch, CELL, FILLED, LINES, NEXT, ROW, Scanner } from './scanner.ts'
 
 /** The records of so many cells stay in the processor's cache. */
 const BATCH_CELLS = 4096
 
-let shared: Scanner | undefined
+/** The bytes of the separator and of the decimal mark. */
+export interface Signs {
+  readonly separator: number
+  readonly mark: number
+}
+
+let common: Scanner | undefined
 
 /**
  * Steps through the rows of delimited text, which it scans a batch at a time, and makes no strings.
- * All share one kernel, so a new one ends the one before.
+ * Those without a `lookahead` share one kernel, so a new one ends the one before.
  */
 export class RowScanner {
   readonly scanner: Scanner
@@ -30,27 +31,28 @@ export class RowScanner {
 
   readonly #text: number
   readonly #end: number
-  #room = 0
-  #rows = 0
-  #cells = 0
+  #batch: Batch
   /** The next row's record, and how many the batch has from there on. */
   #record = 0
   #left = 0
 
-  /** The last of `bytes` is a line feed that is not part of the text. The signs are bytes too. */
+  /** The last of `bytes` is a line feed that is not part of the text. */
   constructor(
     bytes: Buffer,
-    private readonly separator: number,
-    private readonly mark: number,
+    private readonly signs: Signs,
     /** The line on which the next row starts. */
     public nextLine = 1,
+    private readonly lookahead?: Lookahead,
   ) {
-    shared ??= new Scanner()
-    this.scanner = shared
-    shared.kernel.reset()
-    this.#text = shared.allocate(bytes.length)
-    this.#end = this.#text + bytes.copy(shared.bytes, this.#text) - 1
-    this.#makeRoom(BATCH_CELLS)
+    common ??= new Scanner()
+    const scanner = lookahead?.scanner ?? common
+    this.scanner = scanner
+    lookahead?.finish()
+    scanner.kernel.reset()
+    this.#text = scanner.allocate(bytes.length)
+    this.#end = this.#text + bytes.copy(scanner.bytes, this.#text) - 1
+    this.#batch = scanner.allocateBatch(BATCH_CELLS)
+    lookahead?.begin(this.#text, this.#end, (stretch) => this.#argumentsOf(stretch, false))
   }
 
   /** Whether the next step overwrites the cells of the rows so far. */
@@ -61,7 +63,7 @@ export class RowScanner {
   /** Steps to a row. False if the text ends first; unless `isLast`, more text may complete the row. */
   next(isLast: boolean): boolean {
     if (this.#left > 0) this.cell += this.count * CELL
-    else if (!this.#scanBatch(isLast)) return false
+    else if (!this.#nextBatch(isLast)) return false
     const { words } = this.scanner
     const record = this.#record
     this.count = words[record]
@@ -79,31 +81,30 @@ export class RowScanner {
     return { line: this.line, cells: Array.from({ length: this.count }, text) }
   }
 
-  #scanBatch(isLast: boolean): boolean {
-    const { scanRows } = this.scanner.kernel.run
-    const { separator, mark } = this
+  #nextBatch(isLast: boolean): boolean {
     const start = this.#text + this.position
-    for (; ; this.#makeRoom(2 * this.#room)) {
-      this.#left = scanRows(
-        start,
-        this.#end,
-        +isLast,
-        separator,
-        mark,
-        this.#rows,
-        this.#cells,
-        this.#room,
-      )
-      if (this.#left >= 0) break
+    const ahead = this.lookahead?.at(start)
+    if (ahead && ahead.count > 0) return this.#enter(ahead.stretch.batch, ahead.count)
+    // Stopping with the stretch gives the next one its chance.
+    const stop = ahead?.stretch.stop ?? this.#end
+    for (; ; this.#batch = this.scanner.allocateBatch(2 * this.#batch.room)) {
+      const batch = this.#batch
+      const values = this.#argumentsOf({ start, stop, batch }, isLast)
+      const count = this.scanner.kernel.run.scanRows(...values)
+      if (count >= 0) return this.#enter(batch, count)
     }
-    this.#record = this.#rows / 4
-    this.cell = this.#cells / 4
-    return this.#left > 0
   }
 
-  #makeRoom(cells: number): void {
-    this.#room = cells
-    this.#rows = this.scanner.allocate(cells * ROW * 4)
-    this.#cells = this.scanner.allocate(cells * CELL * 4)
+  #enter({ rows, cells }: Batch, count: number): boolean {
+    this.#record = rows / 4
+    this.cell = cells / 4
+    this.#left = count
+    return count > 0
+  }
+
+  /** Those of the kernel's `scanRows`. */
+  #argumentsOf({ start, stop, batch }: Stretch, isLast: boolean): number[] {
+    const { separator, mark } = this.signs
+    return [start, stop, this.#end, +isLast, separator, mark, batch.rows, batch.cells, batch.room]
   }
 }

@@ -18,11 +18,20 @@ export const FORM = 4
 export const HASH = 5
 export const OFFSET = HASH
 
+/** A row's record, in 32-bit words. models/kernels/delimited/index.ts lays it out. */
+export const ROW = 4
+export const FILLED = 1
+export const LINES = 2
+export const NEXT = 3
+
 /** The kernel may read so far past a text. */
 const SLACK = 16
 export const LF = 10
 /** The most bytes of UTF-8 that one unit of a string takes. */
 const BYTES_PER_UNIT = 3
+
+/** As in the kernel's asconfig.json. */
+const MEMORY = { initial: 1, maximum: 65_536, shared: true }
 
 /** models/kernels/delimited gives the arguments. */
 type DelimitedKernel = Record<
@@ -30,15 +39,27 @@ type DelimitedKernel = Record<
   (...values: number[]) => number
 >
 
+/** The addresses at which one scan records its rows and cells, with `room` for so many cells. */
+export interface Batch {
+  readonly rows: number
+  readonly cells: number
+  readonly room: number
+}
+
 /** The kernel that finds cells, plain numbers and ISO times in text, and views of its memory. */
 export class Scanner {
-  readonly kernel = new Kernel<DelimitedKernel>('delimited')
+  readonly kernel: Kernel<DelimitedKernel>
   bytes = Buffer.alloc(0)
   view = new DataView(this.bytes.buffer)
   /** A cell is known by the index of its record here. Its value is at half that in `numbers`. */
   words = new Int32Array(0)
   floats = new Float32Array(0)
   numbers = new Float64Array(0)
+
+  /** Given another's `memory`, it scans that one's text, and must not allocate. */
+  constructor(readonly memory = new WebAssembly.Memory(MEMORY)) {
+    this.kernel = new Kernel('delimited', memory)
+  }
 
   allocate(bytes: number): number {
     const address = this.kernel.allocate(bytes + SLACK)
@@ -51,6 +72,10 @@ export class Scanner {
       this.numbers = new Float64Array(buffer)
     }
     return address
+  }
+
+  allocateBatch(room: number): Batch {
+    return { rows: this.allocate(4 * ROW * room), cells: this.allocate(4 * CELL * room), room }
   }
 
   /** Scans a cell that stands in no row, in place of all else. `mark` is the decimal mark's byte. */

@@ -22,12 +22,13 @@ const NEXT: usize = 12
 let breaks: u32 = 0
 
 /**
- * Scans rows from `at` on while there is `room` for their cells, and returns their count, or -1 if
- * not even one fits. `end` is the last line feed. Unless `isLast`, a row that reaches it is left out,
- * since more text may complete it.
+ * Scans the rows that start from `at` up to `stop` while there is `room` for their cells, and returns
+ * their count, or -1 if not even one fits. `end` is the last line feed. Unless `isLast`, a row that
+ * reaches it is left out, since more text may complete it.
  */
 export function scanRows(
   at: usize,
+  stop: usize,
   end: usize,
   isLast: bool,
   separator: u32,
@@ -38,7 +39,7 @@ export function scanRows(
 ): i32 {
   const full = cell + room * CELL
   let count = 0
-  for (; at < end; count++, rows += ROW) {
+  for (; at < stop; count++, rows += ROW) {
     const first = cell
     let empty: usize = 0
     breaks = 0
