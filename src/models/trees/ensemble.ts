@@ -54,12 +54,12 @@ export class EnsembleBuilder {
     this.#starts.push(start + nodeCount)
   }
 
-  /** The first `treeCount` trees. */
-  build(treeCount: number = this.#starts.length - 1): Ensemble {
+  /** The first `count` trees. */
+  build(count: number = this.#starts.length - 1): Ensemble {
     return {
       featureCount: this.#featureCount,
-      nodes: this.#nodes.subarray(0, this.#starts[treeCount] * NODE_WORDS),
-      starts: new Int32Array(this.#starts.slice(0, treeCount + 1)),
+      nodes: this.#nodes.subarray(0, this.#starts[count] * NODE_WORDS),
+      starts: new Int32Array(this.#starts.slice(0, count + 1)),
     }
   }
 }

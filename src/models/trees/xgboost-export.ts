@@ -5,6 +5,8 @@ import { type Fork, type Leaf, nodesOf, treeCount } from './ensemble.ts'
 const VERSION = [1, 7, 0]
 const NO_PARENT = 2 ** 31 - 1
 const LARGEST_FLOAT = 3.4028234e38
+/** What `floats` writes, in the text of JSON. */
+const MARKED_FLOAT = /"\\u0000([^"]*)"/g
 
 /** A fitted `gradient_boosting` as the text of an XGBoost JSON model. */
 export function toXgboostJson(state: BoostingState, featureNames: readonly string[]): string {
@@ -24,7 +26,10 @@ export function toXgboostJson(state: BoostingState, featureNames: readonly strin
           size_leaf_vector: '0',
         },
         tree_info: trees.map((id) => id % treesPerRound(classes)),
-        trees: trees.map((id) => ({ id, ...treeOf(nodesOf(ensemble, id), features) })),
+        trees: trees.map((id) => ({
+          id,
+          ...treeOf(nodesOf(ensemble, id).map(fieldsOf), features),
+        })),
       },
     },
     learner_model_param: {
@@ -47,8 +52,6 @@ function floats(values: readonly number[]): string[] {
   return values.map((value) => `\0${Math.fround(finite(value)).toExponential(8)}`)
 }
 
-const MARKED_FLOAT = /"\\u0000([^"]*)"/g
-
 function objectiveOf(classes: number): object {
   if (classes > 2)
     return { name: 'multi:softprob', softmax_multiclass_param: { num_class: String(classes) } }
@@ -56,12 +59,30 @@ function objectiveOf(classes: number): object {
   return { name, reg_loss_param: { scale_pos_weight: '1' } }
 }
 
-function treeOf(nodes: readonly (Fork | Leaf)[], features: string): object {
-  const column = <Value>(ofFork: (fork: Fork) => Value, ofLeaf: (leaf: Leaf) => Value): Value[] =>
-    nodes.map((node) => ('left' in node ? ofFork(node) : ofLeaf(node)))
+/** A node has every field, whatever its kind. A leaf's value takes the place of a threshold. */
+interface Fields {
+  readonly left: number
+  readonly right: number
+  readonly feature: number
+  readonly threshold: number
+  readonly missingLeft: number
+  readonly value: number
+  readonly gain: number
+  readonly cover: number
+}
+
+const LEAF = { left: -1, right: -1, feature: 0, missingLeft: 0, gain: 0 }
+
+function fieldsOf(node: Fork | Leaf): Fields {
+  if (!('left' in node)) return { ...LEAF, ...node, threshold: node.value }
+  return { ...node, right: node.left + 1, missingLeft: node.missingRight ? 0 : 1, value: 0 }
+}
+
+function treeOf(nodes: readonly Fields[], features: string): object {
+  const column = (field: keyof Fields): number[] => nodes.map((node) => node[field])
   const parents = nodes.map(() => NO_PARENT)
-  for (const [index, node] of nodes.entries()) {
-    if ('left' in node) parents.fill(index, node.left, node.left + 2)
+  for (const [index, { left, right }] of nodes.entries()) {
+    if (left !== LEAF.left) parents.fill(index, left, right + 1)
   }
   return {
     tree_param: {
@@ -71,42 +92,15 @@ function treeOf(nodes: readonly (Fork | Leaf)[], features: string): object {
       size_leaf_vector: '0',
     },
     parents,
-    left_children: column(
-      (fork) => fork.left,
-      () => -1,
-    ),
-    right_children: column(
-      (fork) => fork.left + 1,
-      () => -1,
-    ),
-    split_indices: column(
-      (fork) => fork.feature,
-      () => 0,
-    ),
-    split_conditions: floats(
-      column(
-        (fork) => fork.threshold,
-        (leaf) => leaf.value,
-      ),
-    ),
+    left_children: column('left'),
+    right_children: column('right'),
+    split_indices: column('feature'),
+    split_conditions: floats(column('threshold')),
     split_type: nodes.map(() => 0),
-    default_left: column(
-      (fork) => (fork.missingRight ? 0 : 1),
-      () => 0,
-    ),
-    base_weights: floats(
-      column(
-        () => 0,
-        (leaf) => leaf.value,
-      ),
-    ),
-    loss_changes: floats(
-      column(
-        (fork) => fork.gain,
-        () => 0,
-      ),
-    ),
-    sum_hessian: floats(nodes.map((node) => node.cover)),
+    default_left: column('missingLeft'),
+    base_weights: floats(column('value')),
+    loss_changes: floats(column('gain')),
+    sum_hessian: floats(column('cover')),
     categories: [],
     categories_nodes: [],
     categories_segments: [],

@@ -38,15 +38,15 @@ export function sortItems(items: usize, spare: usize, count: i32): usize {
 function countDigits(items: usize, count: i32): void {
   memory.fill(COUNTS, 0, 4 * DIGITS * 4)
   for (let at = items, end = items + usize(count) * 8; at < end; at += 8) {
-    tally(COUNTS, load<u8>(at, 4))
-    tally(COUNTS + DIGITS * 4, load<u8>(at, 5))
-    tally(COUNTS + DIGITS * 8, load<u8>(at, 6))
-    tally(COUNTS + DIGITS * 12, load<u8>(at, 7))
+    countDigit(COUNTS, load<u8>(at, 4))
+    countDigit(COUNTS + DIGITS * 4, load<u8>(at, 5))
+    countDigit(COUNTS + DIGITS * 8, load<u8>(at, 6))
+    countDigit(COUNTS + DIGITS * 12, load<u8>(at, 7))
   }
 }
 
 /** Counts a digit, and returns its count before. */
-function tally(counts: usize, digit: i32): i32 {
+function countDigit(counts: usize, digit: i32): i32 {
   const before = read<i32>(counts, digit)
   write<i32>(counts, digit, before + 1)
   return before
@@ -60,7 +60,7 @@ function distribute(from: usize, to: usize, count: i32, counts: usize, shift: u6
   }
   for (let at = 0; at < count; at++) {
     const item = read<u64>(from, at)
-    write<u64>(to, tally(counts, i32(item >> shift) & (DIGITS - 1)), item)
+    write<u64>(to, countDigit(counts, i32(item >> shift) & (DIGITS - 1)), item)
   }
 }
 

@@ -4,25 +4,21 @@
  * its sibling's.
  */
 
-import { entryCount } from '../tree-data'
+import { entryCount, rowCount } from '../tree-data'
 import { divide, rowsAt } from '../tree-growth'
 import { increase, read, record, reserve } from '../tree-memory'
 import { Bud, canSplit, endow, fork, makeLeaf, plant } from './bud'
-import {
-  addRows,
-  buildHistogram,
-  buildRankedHistogram,
-  clearHistogram,
-  histogramAt,
-  isRanked,
-  subtractHistogram,
-} from './histogram'
+import { clearHistogram, histogramAt, prepareHistograms, subtractHistogram } from './histogram'
 import { marginsOf } from './margins'
+import { addRows, buildHistogram, prepareBatch } from './node-histogram'
+import { preparePacking } from './packing'
+import { buildRankedHistogram, isRanked, prepareRanks } from './ranked-histogram'
 import { addAllRows, paysToAddAllRows } from './root-histogram'
 import { listRows } from './row-set'
 import { drawn } from './sampling'
 import { best } from './score'
-import { addSparseRows, buildSparseHistogram } from './sparse-histogram'
+import { maxDepth } from './settings'
+import { addSparseRows, buildSparseHistogram, prepareSparseHistograms } from './sparse-histogram'
 import { branchOff, listTrunk, plantTrunk, prepareTrunk, suitsTrunk } from './trunk'
 
 /** What an addition from a list of rows costs here, in those straight from a column. */
@@ -31,7 +27,13 @@ const CHILDREN = memory.data(2 * offsetof<Bud>(), 16)
 let stack: usize = 0
 let output: i32 = 0
 
-export function prepareStack(tiers: i32): void {
+export function prepareDepthFirst(mostLanes: i32): void {
+  const tiers = min(maxDepth, 32 - clz(rowCount)) + 1
+  prepareHistograms(mostLanes, tiers)
+  prepareBatch(mostLanes)
+  prepareRanks(mostLanes)
+  preparePacking(mostLanes)
+  prepareSparseHistograms(tiers)
   prepareTrunk()
   stack = reserve(tiers * offsetof<Bud>())
 }

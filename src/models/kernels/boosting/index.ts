@@ -1,26 +1,29 @@
 /**
  * Histogram gradient boosting. The caller sets the data and the settings and calls `prepare`; then,
  * each round, `growTree` for each output and `predict`.
+ *
+ * A tree draws its rows and features (`sampling`), gives each drawn row a pair of gradient and hessian
+ * (`gradients`) and each drawn column a lane (`lanes`), and grows `level-wise` or `depth-first`. Either
+ * way a node sums its pairs by lane and bin (`histogram`), and forks where that scores best (`bud`).
+ *
+ * Memory holds the kernel's constants and fixed buffers (`memory.data`), then what the caller copied
+ * in, then what each file reserves in its `prepare`. Nothing is reserved after that.
  */
 
 import { columnCount, featureCount, rowCount } from '../tree-data'
 import { nodeCount, prepareGrowth } from '../tree-growth'
 import { reserveFrom } from '../tree-memory'
 import { prepareColumns } from './columns'
-import { growDepthFirst, prepareStack } from './depth-first'
+import { growDepthFirst, prepareDepthFirst } from './depth-first'
 import { computePairs, prepareGradients } from './gradients'
-import { prepareHistograms } from './histogram'
 import { assignLanes, prepareLanes } from './lanes'
-import { prepareLevelHistograms } from './level-histograms'
-import { growLevelWise, suitsLevelWise } from './level-wise'
+import { growLevelWise, prepareLevelWise, suitsLevelWise } from './level-wise'
 import { predict, prepareMargins } from './margins'
-import { pack, preparePacking } from './packing'
-import { prepareRouting } from './routing'
+import { pack } from './packing'
 import { prepareRuns } from './runs'
 import { prepareSampling, sampleRows, sampleTreeFeatures } from './sampling'
 import { scaleTerms } from './score'
 import { featuresPerTree, maxDepth } from './settings'
-import { prepareSparseHistograms } from './sparse-histogram'
 
 export * from '../tree-data'
 export { tree } from '../tree-growth'
@@ -28,7 +31,8 @@ export { seed } from '../tree-random'
 export { meanLoss, predict } from './margins'
 export * from './settings'
 
-let hasLanes = false
+/** Trees that draw all the features use the lanes of the first. */
+let keepsLanes = false
 
 export function prepare(top: usize): void {
   const lanes = min(columnCount, featuresPerTree)
@@ -40,18 +44,9 @@ export function prepare(top: usize): void {
   prepareColumns()
   prepareLanes(lanes)
   prepareRuns(lanes)
-  if (suitsLevelWise()) {
-    prepareHistograms(lanes, 1 << (maxDepth - 1))
-    prepareRouting()
-    prepareLevelHistograms()
-  } else {
-    const tiers = min(maxDepth, 32 - clz(rowCount)) + 1
-    prepareHistograms(lanes, tiers)
-    preparePacking(lanes)
-    prepareSparseHistograms(tiers)
-    prepareStack(tiers)
-  }
-  hasLanes = false
+  if (suitsLevelWise()) prepareLevelWise(lanes)
+  else prepareDepthFirst(lanes)
+  keepsLanes = false
   predict()
 }
 
@@ -61,12 +56,12 @@ export function growTree(output: i32): i32 {
   if (!computePairs(output)) return 0
   scaleTerms()
   sampleTreeFeatures()
-  if (!hasLanes) assignLanes()
+  if (!keepsLanes) assignLanes()
   if (suitsLevelWise()) growLevelWise(output)
   else {
-    if (!hasLanes) pack()
+    if (!keepsLanes) pack()
     growDepthFirst(output)
   }
-  hasLanes = featuresPerTree === featureCount
+  keepsLanes = featuresPerTree === featureCount
   return nodeCount
 }

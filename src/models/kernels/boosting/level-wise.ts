@@ -9,11 +9,11 @@ import { entryCount, rowCount } from '../tree-data'
 import { nodeCount, numberChildren } from '../tree-growth'
 import { read, record, write } from '../tree-memory'
 import { Bud, canSplit, endow, fork, makeLeaf, plant } from './bud'
-import { clearHistogram, histogramAt, subtractHistogram } from './histogram'
-import { addLevel, MOST_NODES, wantNode } from './level-histograms'
+import { clearHistogram, histogramAt, prepareHistograms, subtractHistogram } from './histogram'
+import { addLevel, MOST_NODES, prepareLevelHistograms, wantNode } from './level-histograms'
 import { marginsOf } from './margins'
 import { addAllRows, paysToAddAllRows } from './root-histogram'
-import { addLeafValues, countRows, route, routeToRoot } from './routing'
+import { addLeafValues, countRows, prepareRouting, route, routeToRoot } from './routing'
 import { best } from './score'
 import { maxDepth } from './settings'
 
@@ -34,6 +34,12 @@ let histogramCount = 0
 
 export function suitsLevelWise(): bool {
   return entryCount === 0 && maxDepth <= DEEPEST && rowCount >> maxDepth >= FEWEST_ROWS_PER_LEAF
+}
+
+export function prepareLevelWise(mostLanes: i32): void {
+  prepareHistograms(mostLanes, 1 << (maxDepth - 1))
+  prepareRouting()
+  prepareLevelHistograms()
 }
 
 /** Grows a tree on the drawn rows, and adds it to the margins of all. */

@@ -11,13 +11,14 @@ const TILE = memory.data(BAND * BAND, 16)
 export let packed: usize = 0
 /** A row of `packed` takes this many bytes: whole bands. */
 export let rowBytes: i32 = 0
-let laneColumns: usize = 0
+/** By lane: the address of its codes. */
+let laneCodes: usize = 0
 /** The column of the lanes that pad a band. */
 let blank: usize = 0
 
 export function preparePacking(mostLanes: i32): void {
   packed = reserve(u64(stride) * wholeBands(mostLanes))
-  laneColumns = reserve(wholeBands(mostLanes) * 4)
+  laneCodes = reserve(wholeBands(mostLanes) * 4)
   blank = reserveZeros(stride)
 }
 
@@ -26,10 +27,10 @@ export function pack(): void {
   rowBytes = wholeBands(laneCount)
   const bytes = usize(rowBytes)
   for (let lane = 0; lane < rowBytes; lane++)
-    write<usize>(laneColumns, lane, lane < laneCount ? columnOfLane(lane).codes : blank)
+    write<usize>(laneCodes, lane, lane < laneCount ? columnOfLane(lane).codes : blank)
   for (let first = 0; first < stride; first += PACKED_AT_ONCE) {
     for (let band: usize = 0; band < bytes; band += BAND) {
-      const columns = laneColumns + band * 4
+      const columns = laneCodes + band * 4
       for (let row = first; row < min(stride, first + PACKED_AT_ONCE); row += BAND) {
         for (let quad = 0; quad < 4; quad++) weaveBytes(columns + quad * 16, row, TILE + quad * 16)
         const to = packed + usize(row) * bytes + band

@@ -4,7 +4,7 @@ import { toBytes } from '../tree-bytes'
 import { featureCount, stride } from '../tree-data'
 import { read, reserve, reserveZeros, write } from '../tree-memory'
 import { drawInto, randomBits, reseed, seed } from '../tree-random'
-import { featuresPerLevel, featuresPerNode, featuresPerTree, learners, subsample } from './settings'
+import { featuresPerLevel, featuresPerNode, featuresPerTree, kept, subsample } from './settings'
 
 const IN_TREE: u8 = 1
 const IN_NODE: u8 = 2
@@ -19,7 +19,7 @@ let standing: usize = 0
 let treeSeed: u64 = 0
 
 export function prepareSampling(): void {
-  drawn = subsample < 1 ? reserve(stride / 8) : learners
+  drawn = subsample < 1 ? reserve(stride / 8) : kept
   deck = reserve(featureCount * 4)
   hand = reserve(featureCount * 4)
   standing = reserveZeros(featureCount)
@@ -40,7 +40,7 @@ export function sampleRows(): void {
   const firstLoser = i32x4.splat(i32(subsample * 4294967296 - 2147483648))
   const multiplier = i32x4.splat(0x2c9277b5)
   const increments = v128.or(randomVector(), i32x4.splat(1))
-  const from = learners
+  const from = kept
   const to = drawn
   const end = usize(stride / 8)
   let a = randomVector()

@@ -11,9 +11,9 @@ export let baseMargin: f32 = 0
 /** f32 by row; 0 in the padding. */
 export let labels: usize = 0
 export let weights: usize = 0
-/** The sets of the rows that trees may learn from, and of those held back to judge them. */
-export let learners: usize = 0
-export let judges: usize = 0
+/** The sets of the rows that trees draw from, and of those that early stopping judges them by. */
+export let kept: usize = 0
+export let heldBack: usize = 0
 /** f32 by feature: 1 to rise, -1 to fall, 0 to be free. */
 export let directions: usize = 0
 /** Whether a direction or `maxDeltaStep` can clip a leaf. */

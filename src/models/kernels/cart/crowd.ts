@@ -6,7 +6,7 @@
 import { read, write } from '../tree-memory'
 import { count, rows } from './in-hand'
 import { LANES } from './lanes'
-import { shares, VECTOR, width } from './tally'
+import { deposits, VECTOR, width } from './tally'
 
 /** What `binBytes` is then. As a constant it spares the loop a register. */
 const BIN_BYTES = LANES * VECTOR
@@ -19,25 +19,25 @@ export function isCrowded(bins: i32): bool {
 
 /** The hottest loop of a forest. It is unrolled so that the lanes share the loads of each row. */
 export function addCrowd<Code>(tallies: usize, columns: usize, lanes: i32): void {
-  const from = shares
+  const from = deposits
   const a = read<usize>(columns, 0)
   const b = read<usize>(columns, 1)
   const c = read<usize>(columns, 2)
   const d = read<usize>(columns, 3)
   for (let at = rows, end = at + count * 4; at < end; at += 4) {
     const row = load<i32>(at)
-    const share = v128.load(from + row * VECTOR)
+    const deposit = v128.load(from + row * VECTOR)
     let bin = tallies + usize(read<Code>(a, row)) * BIN_BYTES
-    v128.store(bin, i64x2.add(v128.load(bin), share))
+    v128.store(bin, i64x2.add(v128.load(bin), deposit))
     if (lanes === 1) continue
     bin = tallies + usize(read<Code>(b, row)) * BIN_BYTES
-    v128.store(bin, i64x2.add(v128.load(bin, VECTOR), share), VECTOR)
+    v128.store(bin, i64x2.add(v128.load(bin, VECTOR), deposit), VECTOR)
     if (lanes === 2) continue
     bin = tallies + usize(read<Code>(c, row)) * BIN_BYTES
-    v128.store(bin, i64x2.add(v128.load(bin, 2 * VECTOR), share), 2 * VECTOR)
+    v128.store(bin, i64x2.add(v128.load(bin, 2 * VECTOR), deposit), 2 * VECTOR)
     if (lanes === 3) continue
     bin = tallies + usize(read<Code>(d, row)) * BIN_BYTES
-    v128.store(bin, i64x2.add(v128.load(bin, 3 * VECTOR), share), 3 * VECTOR)
+    v128.store(bin, i64x2.add(v128.load(bin, 3 * VECTOR), deposit), 3 * VECTOR)
   }
 }
 

@@ -14,12 +14,15 @@ import { count, rows, total } from './in-hand'
 import { DENSE_LANES, LANES, SPARSE_LANE } from './lanes'
 import { owners } from './ledger'
 import { hasWideCodes } from './settings'
-import { addShare, shareOffset, shares, subtract, VECTOR, width } from './tally'
+import { addDeposit, depositOffset, deposits, subtract, VECTOR, width } from './tally'
 
 /** Flags are read 64 at a time, as the bits of a word. */
 const WORD_BITS = 6
-/** With more bins than this, a node of few rows first notes which words are worth reading. */
-const MOST_SCANNED = 512
+/** With more bins than both of these allow, a node first notes which words are worth reading. */
+const MOST_READ_WHOLE = 512
+const BINS_READ_PER_ROW = 16
+/** A little more than the most bins, so that the same flag of two lanes has two cache sets. */
+const LANE_FLAGS = 65536 + 320
 
 /** i32, ascending. */
 export let occupied: usize = 0
@@ -28,13 +31,13 @@ let mostBins = 0
 let tallies: usize = 0
 export let binBytes: i32 = 0
 /** For each lane, a byte by bin: all ones if the bin holds rows. */
-const LANE_FLAGS = 65536 + 320
 let flags: usize = 0
 /** A flag for each word of flags. */
 let wordFlags: usize = 0
 /** The rows of the node in which a sparse feature has an entry, and the entries' bins. */
 let foundRows: usize = 0
 let foundBins: usize = 0
+/** By dense lane: the address of its codes. */
 const COLUMNS = memory.data(DENSE_LANES * 4)
 
 export function prepareHistogram(): void {
@@ -77,22 +80,22 @@ function addRows<Code>(lanes: i32): void {
   const step = usize(width)
   for (let at = rows, end = at + count * 4; at < end; at += 4) {
     const row = load<i32>(at)
-    const share = v128.load(shares + row * VECTOR)
-    const part = tallies + shareOffset(row)
+    const deposit = v128.load(deposits + row * VECTOR)
+    const part = tallies + depositOffset(row)
     let bin = binOf<Code>(0, row)
-    addShare(part + bin * bytes, share)
+    addDeposit(part + bin * bytes, deposit)
     store<i8>(firstFlag + bin, -1)
     if (lanes === 1) continue
     bin = binOf<Code>(1, row)
-    addShare(part + step + bin * bytes, share)
+    addDeposit(part + step + bin * bytes, deposit)
     store<i8>(firstFlag + bin, -1, LANE_FLAGS)
     if (lanes === 2) continue
     bin = binOf<Code>(2, row)
-    addShare(part + 2 * step + bin * bytes, share)
+    addDeposit(part + 2 * step + bin * bytes, deposit)
     store<i8>(firstFlag + bin, -1, 2 * LANE_FLAGS)
     if (lanes === 3) continue
     bin = binOf<Code>(3, row)
-    addShare(part + 3 * step + bin * bytes, share)
+    addDeposit(part + 3 * step + bin * bytes, deposit)
     store<i8>(firstFlag + bin, -1, 3 * LANE_FLAGS)
   }
 }
@@ -105,7 +108,8 @@ function binOf<Code>(lane: i32, row: i32): usize {
 export function listDense(lane: i32, feature: Feature): i32 {
   if (isCrowded(mostBins)) return listCrowd(talliesOf(lane), feature.bins, occupied)
   const column = read<usize>(COLUMNS, lane)
-  if (feature.bins <= max(MOST_SCANNED, 16 * count)) return listWords(lane, 0, feature.bins, 0)
+  if (feature.bins <= max(MOST_READ_WHOLE, BINS_READ_PER_ROW * count))
+    return listWords(lane, 0, feature.bins, 0)
   for (let at = 0; at < count; at++) {
     write<i8>(wordFlags, i32(read<u16>(column, read<i32>(rows, at))) >> WORD_BITS, -1)
   }
@@ -130,10 +134,10 @@ export function buildSparse(index: i32): i32 {
   for (let at = 0; at < found; at++) {
     const row = read<i32>(foundRows, at)
     const bin = read<i32>(foundBins, at)
-    const share = v128.load(shares + row * VECTOR)
-    const offset = shareOffset(row)
-    addShare(talliesOf(SPARSE_LANE) + bin * binBytes + offset, share)
-    addShare(zero + offset, share)
+    const deposit = v128.load(deposits + row * VECTOR)
+    const offset = depositOffset(row)
+    addDeposit(talliesOf(SPARSE_LANE) + bin * binBytes + offset, deposit)
+    addDeposit(zero + offset, deposit)
     write<i8>(laneFlags, bin, -1)
   }
   // The bin of zero now holds just the rows that are not its own.

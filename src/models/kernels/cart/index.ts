@@ -20,6 +20,7 @@ import { isPure, prepareHand, takeInHand } from './in-hand'
 import { makeLeaf } from './leaf'
 import { fillLedger, ledgerAt, prepareLedgers, splitLedger } from './ledger'
 import { claim, dequeue, enqueue, prepareQueue, queued, release } from './queue'
+import { prepareScan } from './scan'
 import { Choice, chooseSplit, prepareSearch, settleThreshold } from './search'
 import {
   draws,
@@ -33,13 +34,12 @@ import {
   minWeightFractionLeaf,
   weights,
 } from './settings'
-import { prepareSweep } from './sweep'
-import { prepareTallies, shareOut } from './tally'
+import { makeDeposits, prepareTallies } from './tally'
 
 export * from '../tree-data'
 export { tree } from '../tree-growth'
 export { seed } from '../tree-random'
-export { shareSlots } from './bootstrap'
+export { fillBuckets } from './bootstrap'
 export * from './settings'
 
 /** An unfinished node is a *bud*. Its index finds its branch, its choice and its ledger. */
@@ -60,7 +60,7 @@ export function prepare(top: usize): void {
   prepareLedgers(mostBuds)
   prepareHand()
   prepareHistogram()
-  prepareSweep()
+  prepareScan()
   prepareSearch()
   prepareQueue(mostBuds, isBestFirst)
   branches = reserve(mostBuds * offsetof<Branch>())
@@ -98,7 +98,7 @@ function plant(root: i32): void {
     sum += rowWeight
   }
   rootWeight = sum
-  shareOut(rows, learners, sum)
+  makeDeposits(rows, learners, sum)
   plantRoot(branchOf(root), learners, fitted ? rowCount : learners)
   fillLedger(ledgerAt(root), branchOf(root), true)
   examine(root, true)

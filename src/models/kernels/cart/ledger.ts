@@ -9,7 +9,10 @@ import { beginsBlock, columnAt, Feature, featureAt } from '../tree-feature'
 import { Branch, rowsAt } from '../tree-growth'
 import { clearVectors, read, reserve, reserveZeros, write } from '../tree-memory'
 import { hasWideCodes } from './settings'
-import { addShare, shareOffset, shares, subtract, VECTOR, width } from './tally'
+import { addDeposit, depositOffset, deposits, subtract, VECTOR, width } from './tally'
+
+/** Taking one deposit out of a ledger costs as much as subtracting so many of its bytes. */
+const BYTES_PER_DEPOSIT = 32
 
 /** By row: the ledger of its node, or 0. Kept for sparse features only. */
 export let owners: usize = 0
@@ -72,7 +75,7 @@ export function fillLedger(ledger: usize, branch: Branch, withLevels: bool): voi
 export function splitLedger(parent: usize, ledger: usize, child: Branch, withLevels: bool): void {
   const count = child.end - child.start
   fillLedger(ledger, child, withLevels && count > 1)
-  if (count === 1 || count * (blockCount + 1) < i32(ledgerBytes >> 5))
+  if (count === 1 || count * (blockCount + 1) < i32(ledgerBytes / BYTES_PER_DEPOSIT))
     addRows(parent, child, withLevels, -1)
   else subtract(parent, parent, ledger, withLevels ? ledgerBytes : width)
 }
@@ -83,24 +86,24 @@ function addRows(ledger: usize, branch: Branch, withLevels: bool, negation: i64)
   const levelBytes = withLevels ? blockCount * 4 : 0
   const flip = i64x2.splat(negation)
   if (levelBytes === 0 && width === VECTOR) {
-    addShare(ledger, i64x2.sub(v128.xor(sumOfShares(rows, branch), flip), flip))
+    addDeposit(ledger, i64x2.sub(v128.xor(sumOfDeposits(rows, branch), flip), flip))
     return
   }
   for (let at = branch.start, end = branch.end; at < end; at++) {
     const row = read<i32>(rows, at)
-    const share = i64x2.sub(v128.xor(v128.load(shares + row * VECTOR), flip), flip)
-    const part = ledger + shareOffset(row)
-    addShare(part, share)
+    const deposit = i64x2.sub(v128.xor(v128.load(deposits + row * VECTOR), flip), flip)
+    const part = ledger + depositOffset(row)
+    addDeposit(part, deposit)
     let level = levelOffsets + row * levelBytes
     for (const stop = level + levelBytes; level < stop; level += 4)
-      addShare(part + load<usize>(level), share)
+      addDeposit(part + load<usize>(level), deposit)
   }
 }
 
 /** In a register, since each addition to one tally in memory would wait for the last. */
-function sumOfShares(rows: usize, branch: Branch): v128 {
+function sumOfDeposits(rows: usize, branch: Branch): v128 {
   let sum = i64x2.splat(0)
   for (let at = branch.start, end = branch.end; at < end; at++)
-    sum = i64x2.add(sum, v128.load(shares + read<i32>(rows, at) * VECTOR))
+    sum = i64x2.add(sum, v128.load(deposits + read<i32>(rows, at) * VECTOR))
   return sum
 }

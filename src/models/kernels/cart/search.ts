@@ -25,9 +25,8 @@ import {
 import { count, partCount, parts, rows, total, weight } from './in-hand'
 import { DENSE_LANES, SPARSE_LANE } from './lanes'
 import { levelTally } from './ledger'
-import { classCount, maxFeatures } from './settings'
 import {
-  beginSweeps,
+  beginScans,
   bestCount,
   bestPlace,
   bestScore,
@@ -35,8 +34,9 @@ import {
   isPerfect,
   KEEP,
   nodeScore,
-  sweep,
-} from './sweep'
+  scan,
+} from './scan'
+import { classCount, maxFeatures } from './settings'
 import { rowsIn, width } from './tally'
 
 export class Choice extends Split {
@@ -53,8 +53,10 @@ const ONLY_BIN = memory.data(4)
 const ENTRIES_PER_TRY = 16
 
 let deck: usize = 0
-/** i32 by feature: the last search in whose rows it had an entry, among those that looked. Features
- * that are not sparse are always in sight. */
+/**
+ * i32 by feature: the last search in whose rows it had an entry, among those that looked. Features
+ * that are not sparse are always in sight.
+ */
 let sightings: usize = 0
 let searches: i32 = 0
 let hasVaried: bool = false
@@ -71,7 +73,7 @@ export function prepareSearch(): void {
 
 /** Constant features count toward `maxFeatures`, but drawing goes on until one varies. */
 export function chooseSplit(choice: Choice, leastLeafWeight: f64): bool {
-  beginSweeps(leastLeafWeight)
+  beginScans(leastLeafWeight)
   const sighted = entryCount > 0 ? sightSparseFeatures() : 0
   hasVaried = false
   for (let place = 0; place < maxFeatures; place++)
@@ -140,9 +142,9 @@ function tryHistogram(choice: Choice, feature: i32, bins: i32, lane: i32): void 
   const tallies = talliesOf(lane)
   const last = bins - 1
   if (read<i32>(occupied, 0) === 0) {
-    if (sweep(tallies, occupied, 1, bins, KEEP)) noteBins(choice, feature, last, true)
-    if (sweep(tallies, occupied, 0, last, CLEAR)) noteBins(choice, feature, last, false)
-  } else if (sweep(tallies, occupied, 0, last, CLEAR)) {
+    if (scan(tallies, occupied, 1, bins, KEEP)) noteBins(choice, feature, last, true)
+    if (scan(tallies, occupied, 0, last, CLEAR)) noteBins(choice, feature, last, false)
+  } else if (scan(tallies, occupied, 0, last, CLEAR)) {
     // With no missing value to learn from, later ones follow the majority.
     noteBins(choice, feature, last, 2 * bestCount <= count)
   }
@@ -158,7 +160,7 @@ function noteBins(choice: Choice, feature: i32, last: i32, missingRight: bool): 
   choice.leftCount = bestCount
 }
 
-/** A score is the same with its sides swapped, so the level can be swept as if it went left. */
+/** A score is the same with its sides swapped, so the level can be scanned as if it went left. */
 function tryLevel(choice: Choice, index: i32): void {
   const tally = levelTally(total, featureAt(index))
   let cell: i64 = 0
@@ -167,7 +169,7 @@ function tryLevel(choice: Choice, index: i32): void {
   }
   if (cell === 0 || rowsIn(cell) === count) return
   hasVaried = true
-  if (sweep(tally, ONLY_BIN, 0, 1, KEEP)) {
+  if (scan(tally, ONLY_BIN, 0, 1, KEEP)) {
     choice.feature = index
     choice.missingRight = 0
     choice.leftCount = count - bestCount

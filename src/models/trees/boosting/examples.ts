@@ -11,16 +11,16 @@ export function setExamples(
   kernel: TreeKernel<unknown>,
   training: Training,
   params: BoostingParams,
-  learners: RowSet,
+  kept: RowSet,
 ): number {
   const { rows, target } = training
-  const stride = 8 * learners.length
+  const stride = 8 * kept.length
   const weights = weightsOf(training, params.class_weight, kernel.floats('weights', stride))
   if (params.scale_pos_weight !== 1) {
     for (let at = 0; at < rows.length; at++)
       if (target.values[rows[at]] === 1) weights[at] *= params.scale_pos_weight
   }
-  const mean = meanLabel(training, weights, learners)
+  const mean = meanLabel(training, weights, kept)
   const classes = target.classes.length
   // Margins have 32 bits, which a large mean would use up.
   writeLabels(training, classes === 0 ? mean : 0, kernel.floats('labels', stride))

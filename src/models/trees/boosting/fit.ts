@@ -46,7 +46,7 @@ export function fitBoosting(training: Training, params: BoostingParams): Boostin
   const cuts = cutsOf(training, bins, params.max_bin)
   const rowSets = rowSetsOf(training, params, bins.stride)
   const kernel = boostingKernel()
-  const base = setExamples(kernel, training, params, rowSets.learners)
+  const base = setExamples(kernel, training, params, rowSets.kept)
   const trees = prepareGrower(kernel, bins, training.random, {
     ...settingsOf(params, training.features.names),
     ...rowSets,
@@ -63,16 +63,16 @@ export function fitBoosting(training: Training, params: BoostingParams): Boostin
     predict()
   }
 
-  if (!rowSets.judges) {
-    const firstLoss = lossOf('learners')
+  if (!rowSets.heldBack) {
+    const firstLoss = lossOf('kept')
     for (let round = 1; round <= params.n_estimators; round++) boost(round)
-    if (!(lossOf('learners') <= DIVERGED * firstLoss)) throw divergence(params.n_estimators)
+    if (!(lossOf('kept') <= DIVERGED * firstLoss)) throw divergence(params.n_estimators)
     return { classes, base, ...cuts, ensemble: trees.build() }
   }
   const shown = classes > 0 ? (loss: number): number => loss : Math.sqrt
   const { curves, bestRound } = stopEarly(training, params, (round) => {
     boost(round)
-    return [shown(lossOf('learners')), shown(lossOf('judges'))]
+    return [shown(lossOf('kept')), shown(lossOf('heldBack'))]
   })
   return { classes, base, ...cuts, ensemble: trees.build(bestRound * outputs), curves }
 }

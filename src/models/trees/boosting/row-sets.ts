@@ -10,14 +10,14 @@ export function rowSetsOf(
   training: Training,
   params: BoostingParams,
   stride: number,
-): { learners: RowSet; judges?: RowSet } {
+): { kept: RowSet; heldBack?: RowSet } {
   const { rows, weights } = training
   const split = params.early_stopping_rounds ? training.holdBack(params.validation_fraction) : null
   const counts = (row: number): boolean => (weights?.[row] ?? 1) > 0
   if (!split?.train.some(counts) || !split.test.some(counts)) {
-    return { learners: firstRows(rows.length, stride) }
+    return { kept: firstRows(rows.length, stride) }
   }
-  return { learners: setOf(split.train, rows, stride), judges: setOf(split.test, rows, stride) }
+  return { kept: setOf(split.train, rows, stride), heldBack: setOf(split.test, rows, stride) }
 }
 
 /** 1 if the set has the training row in this place, else 0. */

@@ -9,7 +9,7 @@ import { countOf } from './share.ts'
 
 interface Cart {
   prepare(top: number): void
-  shareSlots(): void
+  fillBuckets(): void
   growTree(): number
 }
 
@@ -72,7 +72,7 @@ export function cartGrower(
     trees,
     reweigh(weights) {
       new Float64Array(kernel.buffer, kernel.address('weights'), rowCount).set(weights)
-      if (draws > 0) kernel.run.shareSlots()
+      if (draws > 0) kernel.run.fillBuckets()
     },
     growTree: () => trees.add(kernel.run.growTree()),
   }

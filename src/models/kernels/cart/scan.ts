@@ -10,11 +10,11 @@ import { classWeightAt, count, partCount, parts, total, totalCell, weight } from
 import { criterion, ENTROPY, GINI, minSamplesLeaf, SQUARED_ERROR } from './settings'
 import { rowsIn, toFloats, VECTOR, weightIn, width } from './tally'
 
-/** Whether a sweep leaves the tallies that it reads. */
+/** Whether a scan leaves the tallies that it reads. */
 export const KEEP = true
 export const CLEAR = false
 
-/** What the last successful `sweep` found: its score, its place among the bins, its rows on the left. */
+/** What the last successful `scan` found: its score, its place among the bins, its rows on the left. */
 export let bestScore: f64 = 0
 export let bestPlace: i32 = 0
 export let bestCount: i32 = 0
@@ -24,14 +24,14 @@ let sides: usize = 0
 /** x ln x for whole x up to the number of rows, which most weights are. */
 let entropyTable: usize = 0
 
-export function prepareSweep(): void {
+export function prepareScan(): void {
   sides = reserve(2 * width)
   if (criterion !== ENTROPY) return
   entropyTable = reserve((rowCount + 1) * 8)
   for (let x = 0; x <= rowCount; x++) write<f64>(entropyTable, x, x ? x * Math.log(x) : 0)
 }
 
-export function beginSweeps(leastLeafWeight: f64): void {
+export function beginScans(leastLeafWeight: f64): void {
   bestScore = -Infinity
   leastWeight = leastLeafWeight
 }
@@ -59,15 +59,15 @@ export function isPerfect(): bool {
  * Moves the tallies of the `bins` from place `first` up to `end` to the left one by one, and returns
  * whether any step beats the best score.
  */
-export function sweep(tallies: usize, bins: usize, first: i32, end: i32, keep: bool): bool {
+export function scan(tallies: usize, bins: usize, first: i32, end: i32, keep: bool): bool {
   const before = bestScore
-  if (partCount === 2 && criterion !== ENTROPY) sweepTwoParts(tallies, bins, first, end, keep)
-  else sweepAnyParts(tallies, bins, first, end, keep)
+  if (partCount === 2 && criterion !== ENTROPY) scanTwoParts(tallies, bins, first, end, keep)
+  else scanAnyParts(tallies, bins, first, end, keep)
   return bestScore > before
 }
 
 /** Two parts stay in a register, and one division serves both sides. */
-function sweepTwoParts(tallies: usize, bins: usize, first: i32, end: i32, keep: bool): void {
+function scanTwoParts(tallies: usize, bins: usize, first: i32, end: i32, keep: bool): void {
   const one = load<usize>(parts)
   const other = load<usize>(parts, 4)
   const whole = toFloats(take(total + one, total + other, KEEP))
@@ -97,7 +97,7 @@ function sweepTwoParts(tallies: usize, bins: usize, first: i32, end: i32, keep: 
   }
 }
 
-function sweepAnyParts(tallies: usize, bins: usize, first: i32, end: i32, keep: bool): void {
+function scanAnyParts(tallies: usize, bins: usize, first: i32, end: i32, keep: bool): void {
   const partsEnd = parts + partCount * 4
   for (let part = parts, at = sides; part < partsEnd; part += 8, at += 32) {
     clearVectors(at, 16)
