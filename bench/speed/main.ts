@@ -15,7 +15,6 @@ import { forecastingCases } from './cases/forecasting.ts'
 import { linearCases } from './cases/linear.ts'
 import { loadingCases } from './cases/loading.ts'
 import { memoryCases } from './cases/memory.ts'
-import { modelCases } from './cases/model.ts'
 import { panelCases } from './cases/panel.ts'
 import { predictCases } from './cases/predict.ts'
 import { queryCases } from './cases/queries.ts'
@@ -48,7 +47,6 @@ const CASES: Record<string, Case> = {
   ...searchCases,
   ...predictCases,
   ...loadingCases,
-  ...modelCases,
   ...fileCases,
   ...seriesCases,
   ...scoringCases,

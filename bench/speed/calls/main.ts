@@ -1,11 +1,11 @@
 /** A user's program that makes a call of the library, and prints a `Called`: CALL_AS_JSON MOST_TIMES */
 import type { Clock } from './call.ts'
 import * as files from './files.ts'
-import * as model from './model.ts'
+import * as predict from './predict.ts'
 import * as store from './store.ts'
 import * as study from './study.ts'
 
-const CALLS = { ...files, ...model, ...store, ...study }
+const CALLS = { ...files, ...predict, ...store, ...study }
 
 type Calls = typeof CALLS
 type AfterClock<All> = All extends [Clock, ...infer Rest] ? Rest : never

@@ -24,16 +24,15 @@ function browsing(fullTrials: number): Case {
 
     const lap = stopwatch()
     const server = spawn(process.execPath, [CLI, 'dashboard', '--port', '0'], inFolder(folder))
-    const [url] = await once(server.stdout, 'data')
-    rows.push(lap(`${work}; command`))
-    const tab = await openTab()
     try {
-      rows.push(...(await browse(tab.page, String(url).trim())))
+      const [url] = await once(server.stdout, 'data')
+      rows.push(lap(`${work}; command`))
+      const { page, faults, close } = await openTab()
+      rows.push(...(await browse(page, String(url).trim()).finally(close)))
+      if (faults.length > 0) throw new Error(faults.join('\n'))
     } finally {
       server.kill()
-      await tab.close()
     }
-    if (tab.faults.length > 0) throw new Error(tab.faults.join('\n'))
     return ofTrials(trials, rows)
   }
 }

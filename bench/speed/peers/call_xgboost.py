@@ -1,4 +1,4 @@
-"""calls/model.ts with XGBoost, on the same exported trees. pyarrow reads and writes the files."""
+"""calls/predict.ts with XGBoost, on the same exported trees. pyarrow reads and writes the files."""
 
 import os
 from operator import itemgetter
