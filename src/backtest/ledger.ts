@@ -3,6 +3,7 @@
 
 import type { Exits } from './holding.ts'
 import type { Positions } from './positions.ts'
+import type { Room } from './room.ts'
 import type { Schedule } from './schedule.ts'
 import type { Backtest } from './schema.ts'
 
@@ -37,7 +38,7 @@ export interface Decisions {
 }
 
 /** Books each order's one position, bar by bar. */
-export function ledgerOf(book: Book): Ledger {
+export function ledgerOf(book: Book, room: Room): Ledger {
   const { schedule, backtest, weight, exit, heir, forebear } = book
   const { entry, firstPeriod } = schedule
   const { price, halfSpread, next, period } = schedule.market
@@ -45,7 +46,7 @@ export function ledgerOf(book: Book): Ledger {
   const oneShare = backtest.size === 'share'
   // With one share, the capital is that share's first price.
   const firstPrice = Math.abs(price[entry[0]]) || 1
-  const returns = new Float64Array(schedule.periods)
+  const returns = room('returns', schedule.periods)
   const held = new Uint8Array(schedule.periods)
   let heldPeriods = 0
   let traded = 0

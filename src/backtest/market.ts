@@ -11,6 +11,8 @@ const YEAR = 365.25 * DAY
 export interface Market {
   /** The price, or the middle of the quote. A bar that cannot be traded keeps the last one. */
   readonly price: Float64Array
+  /** Whether there is a bid and an ask. */
+  readonly quoted: boolean
   /** Half the spread; all 0 without quotes. */
   readonly halfSpread: Float64Array
   /** 0 where the price is missing or the quote is crossed. */
@@ -51,16 +53,16 @@ function pricesOf(dataset: Dataset, backtest: Backtest): Omit<Market, keyof Peri
   const crossed = new Uint8Array(table.rows)
   const next = new Int32Array(table.rows).fill(-1)
   for (const bars of (dataset.timeline as Timeline).series) {
-    let quoted = -1
+    let latest = -1
     for (let at = 0; at < bars.length; at++) {
       const bar = bars[at]
       if (at > 0) next[bars[at - 1]] = bar
       crossed[bar] = +(bid[bar] > ask[bar])
       tradable[bar] = +(bid[bar] <= ask[bar])
-      if (tradable[bar]) quoted = bar
-      if (quoted < 0) continue
-      price[bar] = (bid[quoted] + ask[quoted]) / 2
-      halfSpread[bar] = (ask[quoted] - bid[quoted]) / 2
+      if (tradable[bar]) latest = bar
+      if (latest < 0) continue
+      price[bar] = (bid[latest] + ask[latest]) / 2
+      halfSpread[bar] = (ask[latest] - bid[latest]) / 2
       if (price[bar] <= 0 && backtest.size === 'capital') {
         throw new InputError(
           `${table.source}:${table.lines[bar]} has a price of ${price[bar]}, on which no return can be earned; correct it, or set size: share`,
@@ -75,7 +77,7 @@ function pricesOf(dataset: Dataset, backtest: Backtest): Omit<Market, keyof Peri
       ['backtest'],
     )
   }
-  return { price, halfSpread, tradable, crossed, next }
+  return { price, quoted: bid !== ask, halfSpread, tradable, crossed, next }
 }
 
 function periodsOf({ time, entities }: Timeline): Periods {

@@ -1,5 +1,4 @@
-import { mean, sum, variance } from '../base/moments.ts'
-import { dot } from '../base/vectors.ts'
+import { sum } from '../base/moments.ts'
 import { definedMetrics, type Metrics, type ReturnBlocks } from '../evaluate/result.ts'
 import type { Decisions, Ledger } from './ledger.ts'
 import type { Backtest } from './schema.ts'
@@ -38,8 +37,11 @@ export function hitRate({ hits, bets }: Pick<Decisions, 'hits' | 'bets'>): numbe
 
 /** Per period, with no risk-free rate. Returns that never vary, as when staying out, give 0. */
 export function sharpeOf(returns: Float64Array): number {
-  const deviation = Math.sqrt(variance(returns))
-  return deviation > 0 ? mean(returns) / deviation : 0
+  const { length } = returns
+  // Measured from the first, equal returns have a spread of exactly 0.
+  const { total, squares } = sumsOf(returns, returns[0])
+  const deviation = Math.sqrt((squares - (total * total) / length) / (length - 1))
+  return deviation > 0 ? (returns[0] + total / length) / deviation : 0
 }
 
 /** Starts at 1, before the first return. */
@@ -74,11 +76,24 @@ export function blocksOf(returns: Float64Array): ReturnBlocks {
   const blocks = Array.from({ length: RETURN_BLOCKS }, (_, block) =>
     returns.subarray(edge(block), edge(block + 1)),
   )
+  const sums = blocks.map((block) => sumsOf(block, 0))
   return {
     count: blocks.map(({ length }) => length),
-    sum: blocks.map(sum),
-    sumOfSquares: blocks.map((block) => dot(block, block)),
+    sum: sums.map(({ total }) => total),
+    sumOfSquares: sums.map(({ squares }) => squares),
   }
+}
+
+/** Of the returns' distances from `origin`, in one pass. */
+function sumsOf(returns: Float64Array, origin: number): { total: number; squares: number } {
+  let total = 0
+  let squares = 0
+  for (let at = 0; at < returns.length; at++) {
+    const distance = returns[at] - origin
+    total += distance
+    squares += distance * distance
+  }
+  return { total, squares }
 }
 
 /** The fall from a peak, as a share of it. One share can lose more than it cost, which is ruin too. */

@@ -1,5 +1,6 @@
 import { countAtMost, countBelow } from '../base/ranks.ts'
 import type { Holding } from './holding.ts'
+import type { Room } from './room.ts'
 import type { Schedule } from './schedule.ts'
 import type { Signals } from './signals.ts'
 
@@ -18,29 +19,40 @@ export interface Positions {
   readonly side: Int8Array
 }
 
-export function positionsOf(schedule: Schedule, signals: Signals, rule: Rule): Positions {
-  const positions = byVote(schedule, signals, rule)
+export function positionsOf(
+  schedule: Schedule,
+  signals: Signals,
+  rule: Rule,
+  room: Room,
+): Positions {
+  const positions = {
+    weight: room('weight', schedule.bar.length),
+    side: new Int8Array(signals.side.length),
+  }
+  vote(schedule, signals.side, rule, positions)
   if (schedule.panel) shareOut(schedule, signals, rule, positions)
   if (rule.holding === 'round_trip') dropOrdersWhileBusy(schedule, positions)
   return positions
 }
 
 /** Each order puts the whole capital on the side of most of its rows. */
-function byVote({ firstRow, bar, market }: Schedule, signals: Signals, rule: Rule): Positions {
-  const weight = new Float64Array(bar.length)
-  const side = new Int8Array(signals.side.length)
+function vote(
+  { firstRow, bar, market: { tradable } }: Schedule,
+  wishes: Int8Array,
+  rule: Rule,
+  { weight, side }: Positions,
+): void {
   const maySell = +!rule.longOnly
   for (let order = 0; order < bar.length; order++) {
-    if (!market.tradable[bar[order]]) continue
+    if (!tradable[bar[order]]) continue
     let votes = 0
     for (let at = firstRow[order]; at < firstRow[order + 1]; at++) {
-      const vote = signals.side[at]
-      votes += vote
-      side[at] = +(vote > 0) - (maySell & +(vote < 0))
+      const wish = wishes[at]
+      votes += wish
+      side[at] = +(wish > 0) - (maySell & +(wish < 0))
     }
     weight[order] = +(votes > 0) - (maySell & +(votes < 0))
   }
-  return { weight, side }
 }
 
 /** Divides the capital among each period's orders: equally, or by their ranks. */

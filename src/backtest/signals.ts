@@ -47,7 +47,7 @@ export function signalsOf(
  */
 export function fromMoves(
   { bar }: Dataset,
-  { price, halfSpread }: Market,
+  { price, halfSpread, quoted }: Market,
   rows: Rows,
   bidMoves: Float64Array,
   askMoves: Float64Array,
@@ -55,10 +55,9 @@ export function fromMoves(
 ): Signals {
   const side = new Int8Array(rows.length)
   for (let at = 0; at < rows.length; at++) {
-    const middle = price[bar[rows[at]]]
-    const half = halfSpread[bar[rows[at]]]
-    const rise = half > 0 ? (2 * half) / Math.abs(middle - half) : 0
-    const fall = half > 0 ? (2 * half) / Math.abs(middle + half) : 0
+    const half = quoted ? halfSpread[bar[rows[at]]] : 0
+    const rise = half > 0 ? (2 * half) / Math.abs(price[bar[rows[at]]] - half) : 0
+    const fall = half > 0 ? (2 * half) / Math.abs(price[bar[rows[at]]] + half) : 0
     side[at] = +(bidMoves[at] > rise + margin) - +(askMoves[at] < -fall - margin)
   }
   return { side, strength: bidMoves }

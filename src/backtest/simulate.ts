@@ -5,6 +5,7 @@ import { type Book, decisionsOf, type Ledger, ledgerOf } from './ledger.ts'
 import { marketOf } from './market.ts'
 import { equityOf, tradingMetrics } from './performance.ts'
 import { positionsOf, type Rule } from './positions.ts'
+import { NEW_ROOM, type Room } from './room.ts'
 import { type Schedule, scheduleOf } from './schedule.ts'
 import { type Signals, signalsOf, type Trading } from './signals.ts'
 
@@ -27,10 +28,15 @@ export interface EquityCurve {
 }
 
 /** Trades the predictions for `rows` in time order. `checkBacktest` must have passed. */
-export function simulate(trading: Trading, rows: Rows, predictions: Float64Array): Simulation {
+export function simulate(
+  trading: Trading,
+  rows: Rows,
+  predictions: Float64Array,
+  room: Room = NEW_ROOM,
+): Simulation {
   const schedule = scheduleFor(trading, rows)
   const signals = signalsOf(trading, schedule.market, rows, predictions)
-  return trade(trading, schedule, signals, ruleOf(trading))
+  return trade(trading, schedule, signals, ruleOf(trading), room)
 }
 
 export function equityCurve({ backtest }: Trading, { ledger, schedule }: Simulation): EquityCurve {
@@ -58,14 +64,15 @@ export function trade(
   schedule: Schedule,
   signals: Signals,
   rule: Rule,
+  room: Room = NEW_ROOM,
 ): Simulation {
   const book = {
     schedule,
     backtest,
-    ...positionsOf(schedule, signals, rule),
+    ...positionsOf(schedule, signals, rule, room),
     ...exitsOf(schedule, rule.holding),
   }
-  const ledger = ledgerOf(book)
+  const ledger = ledgerOf(book, room)
   const periodsPerYear = backtest.periods_per_year ?? schedule.market.periodsPerYear
   const metrics = {
     ...tradingMetrics(ledger, decisionsOf(book, 'in all'), backtest.size, periodsPerYear),

@@ -8,6 +8,7 @@ import {
 } from '../evaluate/result.ts'
 import { poolRepeats } from '../evaluate/splits/pool.ts'
 import { blocksOf } from './performance.ts'
+import { SAME_ROOM } from './room.ts'
 import type { Trading } from './signals.ts'
 import { simulate } from './simulate.ts'
 
@@ -28,7 +29,7 @@ export function backtestTrial(
   predictions: readonly Float64Array[],
 ): TrialBacktest {
   const runs = poolRepeats(plan, predictions).map((pooled) => {
-    const { metrics, ledger } = simulate(trading, pooled.rows, pooled.predictions)
+    const { metrics, ledger } = simulate(trading, pooled.rows, pooled.predictions, SAME_ROOM)
     return { metrics, blocks: blocksOf(ledger.returns) }
   })
   const repeats = runs.map((run) => run.metrics)

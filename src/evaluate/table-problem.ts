@@ -1,3 +1,4 @@
+import { SAME_ROOM } from '../backtest/room.ts'
 import { simulate } from '../backtest/simulate.ts'
 import { labelledOf } from '../backtest/traded-rows.ts'
 import { backtestTrial, type TrialBacktest } from '../backtest/trial.ts'
@@ -125,7 +126,7 @@ export class TableProblem implements Problem {
     const labelled = labelledOf(this.dataset.target, { rows, predictions })
     return {
       ...scoreFold(scoring, labelled.rows, labelled.predictions),
-      ...simulate({ ...scoring, backtest }, rows, predictions).metrics,
+      ...simulate({ ...scoring, backtest }, rows, predictions, SAME_ROOM).metrics,
     }
   }
 
