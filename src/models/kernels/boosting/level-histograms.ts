@@ -68,6 +68,9 @@ function listWanted(firstSiblings: i32, row: usize, end: usize): usize {
   let at = reached + row
   let set = drawn + (row >> 3)
   let to = ROWS
+  // Reading every line of the pairs in order has them fetched ahead. `listAddends` would wait for each.
+  let line = pairs + row * 8
+  let touched = 0
   do {
     const nodes = v128.load(at)
     const siblings = i8x16.avgr_u(nodes, i8x16.splat(0))
@@ -77,9 +80,13 @@ function listWanted(firstSiblings: i32, row: usize, end: usize): usize {
     rows = i32x4.add(rows, eight)
     to = inline.always(listEight(bits >> 8, rows, to))
     rows = i32x4.add(rows, eight)
+    touched |= load<i32>(line) | load<i32>(line, 64)
+    line += 16 * 8
     set += 2
     at += 16
   } while (at < stop)
+  // Unless it is stored, the compiler drops those reads.
+  store<i32>(to, touched)
   return to
 }
 

@@ -81,13 +81,17 @@ function scoreBins(histogram: usize, run: Run, count: i32): bool {
   let hessian = run.hessian
   let highest = f32x4.splat(0)
   let scores = SCORES
-  for (let at = first, end = first + count * BIN_BYTES; at < end; at += BIN_BYTES, scores += 16) {
+  const end = first + count * BIN_BYTES
+  let at = first
+  do {
     gradient = i32x4.add(gradient, gradientsOf(v128.load(at), v128.load(at, 16)))
     hessian = i32x4.add(hessian, hessiansOf(v128.load(at), v128.load(at, 16)))
     const score = inline.always(scoreSplits(gradient, hessian, directions))
     v128.store(scores, score)
     highest = i32x4.max_s(highest, score)
-  }
+    scores += 16
+    at += BIN_BYTES
+  } while (at < end)
   highest = v128.and(highest, quadAt(run.quad).open)
   const largest = largestLane(highest)
   if (contenders(largest) === 0) return false

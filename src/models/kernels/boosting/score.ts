@@ -85,10 +85,14 @@ export function gainPerScore(): f64 {
 export function scoreSplits(gradient: v128, hessian: v128, directions: v128): v128 {
   const rightHessian = i32x4.sub(nodeHessian, hessian)
   const isHeavy = i32x4.gt_s(i32x4.min_s(hessian, rightHessian), tooLight)
-  const left = inline.always(shrink(gradient))
-  const right = inline.always(shrink(i32x4.sub(nodeGradient, gradient)))
-  const leftCurvature = f32x4.add(f32x4.convert_i32x4_s(hessian), lambdas)
-  const rightCurvature = f32x4.add(f32x4.convert_i32x4_s(rightHessian), lambdas)
+  // V8 would read a variable of the module anew for each side.
+  const most = alphas
+  const least = minusAlphas
+  const lambda = lambdas
+  const left = inline.always(shrink(gradient, least, most))
+  const right = inline.always(shrink(i32x4.sub(nodeGradient, gradient), least, most))
+  const leftCurvature = f32x4.add(f32x4.convert_i32x4_s(hessian), lambda)
+  const rightCurvature = f32x4.add(f32x4.convert_i32x4_s(rightHessian), lambda)
   let leftStep = f32x4.div(left, leftCurvature)
   let rightStep = f32x4.div(right, rightCurvature)
   if (!isConstrained) {
@@ -104,9 +108,9 @@ export function scoreSplits(gradient: v128, hessian: v128, directions: v128): v1
   return v128.and(v128.and(isHeavy, f32x4.ge(rise, f32x4.splat(0))), f32x4.add(score, lift))
 }
 
-function shrink(gradients: v128): v128 {
+function shrink(gradients: v128, least: v128, most: v128): v128 {
   const values = f32x4.convert_i32x4_s(gradients)
-  return f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, minusAlphas), alphas))
+  return f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, least), most))
 }
 
 function clip(steps: v128): v128 {
