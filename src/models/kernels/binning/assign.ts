@@ -83,13 +83,16 @@ function advance(low: usize, step: usize, value: f32): usize {
 }
 
 function widen(count: i32): bool {
+  // V8 would read a variable of the module anew for every value.
+  const binLows = lows
+  const binHighs = highs
   let isWidened = false
-  for (let place = 0; place < count; place++) {
-    const bin = read<u16>(codes, place)
+  for (let at = values, code = codes, end = at + usize(count) * 4; at < end; at += 4, code += 2) {
+    const bin = load<u16>(code)
+    const value = load<f32>(at)
     // Adding zero turns -0 into 0.
-    const value = read<f32>(values, place) + 0
-    if (value < read<f32>(lows, bin)) write<f32>(lows, bin, value)
-    else if (value > read<f32>(highs, bin)) write<f32>(highs, bin, value)
+    if (value < read<f32>(binLows, bin)) write<f32>(binLows, bin, value + 0)
+    else if (value > read<f32>(binHighs, bin)) write<f32>(binHighs, bin, value + 0)
     else continue
     isWidened = true
   }

@@ -38,7 +38,12 @@ export function cutSample(count: i32, wanted: i32, most: i32): i32 {
 
 function countPresent(count: i32): i32 {
   let present = 0
-  for (let place = 0; place < count; place++) present += i32(!isNaN(read<f32>(values, place)))
+  let place = 0
+  for (const from = values; place + 4 <= count; place += 4) {
+    const four = v128.load(from + usize(place) * 4)
+    present += popcnt(i32x4.bitmask(f32x4.eq(four, four)))
+  }
+  for (; place < count; place++) present += i32(!isNaN(read<f32>(values, place)))
   return present
 }
 
