@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer'
 import { text as remainder } from 'node:stream/consumers'
 import type DecoderStream from 'autodetect-decoder-stream'
 import { InputError, type KeyPath } from '../../base/input-error.ts'
@@ -20,7 +19,7 @@ export async function readText(path: string, key?: KeyPath): Promise<string> {
     let text = ''
     for await (const piece of textPieces(reading, await inspectFile(reading))) {
       reading.checkLimit('documentBytes', text.length + piece.length)
-      text += piece.toString()
+      text += piece
     }
     return text
   } catch (error) {
@@ -28,37 +27,27 @@ export async function readText(path: string, key?: KeyPath): Promise<string> {
   }
 }
 
-/**
- * The text of a file as UTF-8, from whatever encoding the decoder finds. A piece holds whole
- * letters, and lasts until the next is asked for.
- */
-export async function* textPieces(reading: Reading, file: FileFacts): AsyncGenerator<Buffer> {
+/** The text of a file, gzipped or not, in whatever encoding the decoder finds. */
+export async function* textPieces(reading: Reading, file: FileFacts): AsyncGenerator<string> {
   const decoder = await decoderFor(reading, file)
   const encoding = (): string => String(decoder._detectedEncoding)
   let isSound = false
   let previous = ''
-  const checked = async (text: string): Promise<Buffer> => {
+  const checked = async (text: string): Promise<string> => {
     if (!reading.options.encoding) checkGuess(encoding(), text, reading)
     if (!isSound && text.includes(UNDECODED)) {
       isSound = await isSoundUnicode(bytePieces(reading.path, file), encoding())
       if (!isSound) throw undecoded(encoding(), previous + text, reading)
     }
     previous = text
-    return Buffer.from(text)
+    return text
   }
   try {
     let length = 0
-    let wasWhole = false
     for await (const bytes of bytePieces(reading.path, file)) {
       length += bytes.length
       reading.checkLimit('fileBytes', length)
-      // The decoder would give UTF-8 back as it came, unless it holds the start of a letter.
-      const isWhole = isUtf8(bytes)
-      if (isWhole && wasWhole && /^utf-?8$/i.test(encoding())) {
-        previous = ''
-        yield bytes
-      } else yield await checked(decoded(bytes, decoder))
-      wasWhole = isWhole
+      yield await checked(decoded(bytes, decoder))
     }
     if (length > 0) yield await checked(await remainder(decoder.end()))
   } catch (error) {

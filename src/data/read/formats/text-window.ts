@@ -1,7 +1,7 @@
 import { type FileFacts, PIECE_BYTES } from '../file.ts'
 import { LIMITS } from '../limits.ts'
 import type { Reading } from '../reading.ts'
-import { LF } from '../scan/scanner.ts'
+import { BYTES_PER_UNIT, LF } from '../scan/scanner.ts'
 import { textPieces } from '../text.ts'
 
 const FEWEST_LINES = 8
@@ -14,7 +14,7 @@ export class TextWindow {
   isLast = false
 
   #store = this.bytes
-  readonly #pieces: AsyncGenerator<Buffer>
+  readonly #pieces: AsyncGenerator<string>
 
   constructor(
     private readonly reading: Reading,
@@ -35,11 +35,11 @@ export class TextWindow {
     this.reading.checkLimit('rowBytes', length)
     const wanted = length + PIECE_BYTES / 4
     while (length < wanted && !this.isLast) {
-      const { done = false, value: piece = Buffer.alloc(0) } = await this.#pieces.next()
+      const { done = false, value: piece = '' } = await this.#pieces.next()
       this.isLast = done
-      const room = length + piece.length + 1
+      const room = length + BYTES_PER_UNIT * piece.length + 1
       if (room > this.#store.length) this.#store = Buffer.concat([this.#store], 2 * room)
-      length += piece.copy(this.#store, length)
+      length += this.#store.write(piece, length)
     }
     this.#store[length] = LF
     this.bytes = this.#store.subarray(0, length + 1)

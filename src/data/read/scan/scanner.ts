@@ -28,7 +28,7 @@ export const NEXT = 3
 const SLACK = 16
 export const LF = 10
 /** The most bytes of UTF-8 that one unit of a string takes. */
-const BYTES_PER_UNIT = 3
+export const BYTES_PER_UNIT = 3
 
 /** As in the kernel's asconfig.json. */
 const MEMORY = { initial: 1, maximum: 65_536, shared: true }
