@@ -2,6 +2,7 @@ import type { Query } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
 import type { Cuts } from './bins.ts'
 import { codedColumns } from './coded-columns.ts'
+import { descend, type TreeBatch } from './descend.ts'
 import { type Ensemble, NODE_WORDS, treeCount } from './ensemble.ts'
 import { treeKernel } from './tree-kernel.ts'
 import { UsedColumns } from './used-columns.ts'
@@ -21,10 +22,10 @@ const SIFTED_AT_ONCE = 64
 /** Mirrors `kernels/ensemble/sift.ts`. Only sifting reads codes. */
 const MOST_SIFTED = 256
 
-/** Tree t adds its leaves `t × shift` outputs further on. */
-interface Job {
-  readonly outputs: number
-  readonly shift: number
+/** So few rows do not repay copying the trees into the kernel. */
+const FEW_ROWS = 8
+
+interface Job extends TreeBatch {
   readonly cuts?: Cuts
 }
 
@@ -56,20 +57,20 @@ function isSifted(starts: Ensemble['starts']): boolean {
   return starts.subarray(1).every((end, tree) => end - starts[tree] <= MOST_SIFTED)
 }
 
-function walk(ensemble: Ensemble, query: Query, job: Job): Float64Array {
+function walk(ensemble: Ensemble, query: Query, job: Omit<Job, 'first' | 'end'>): Float64Array {
   const { starts } = ensemble
   const sums = new Float64Array(query.rows.length * job.outputs)
+  const add = query.rows.length <= FEW_ROWS ? descend : addTrees
   for (let first = 0, end = 0; first < treeCount(ensemble); first = end) {
     while (end < treeCount(ensemble) && starts[end] - starts[first] < BATCH_NODES) end++
-    addTrees(ensemble, { ...job, first, end }, query, sums)
+    add(ensemble, { ...job, first, end }, query, sums)
   }
   return sums
 }
 
-/** Adds the trees from `first` up to `end`. */
 function addTrees(
   { nodes, starts, featureCount }: Ensemble,
-  { first, end, outputs, shift, cuts }: Job & { first: number; end: number },
+  { first, end, outputs, shift, cuts }: Job,
   query: Query,
   result: Float64Array,
 ): void {
