@@ -81,7 +81,7 @@ class Shelf {
 
   add(key: string, value: unknown): void {
     const entry: Entry = { value, buffers: new Set(), bytes: 64 + key.length }
-    measure(value, entry)
+    if (this.budgetBytes < Infinity) measure(value, entry)
     let whole = entry.bytes
     for (const buffer of entry.buffers) whole += buffer.byteLength
     if (whole > this.budgetBytes) return

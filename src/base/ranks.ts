@@ -2,7 +2,7 @@ import { Ranker } from './ranker.ts'
 
 /** How many values of an ascending array are less than `value`: at least `least`, at most `most`. */
 export function countBelow(
-  sorted: Float64Array,
+  sorted: Float64Array | Int32Array,
   value: number,
   least = 0,
   most: number = sorted.length,
@@ -16,7 +16,7 @@ export function countBelow(
 }
 
 /** How many values of an ascending array are at most `value`. */
-export function countAtMost(sorted: Float64Array, value: number): number {
+export function countAtMost(sorted: Float64Array | Int32Array, value: number): number {
   let low = 0
   for (let left = sorted.length; left > 0; left >>>= 1) {
     low += ((left + 1) >>> 1) & -Number(sorted[low + (left >>> 1)] <= value)

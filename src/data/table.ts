@@ -51,7 +51,12 @@ const KIND_NAMES = { number: 'numbers', time: 'times', text: 'text' }
 
 /** Column names match regardless of case and outer spaces. */
 export function sameName(a: string, b: string): boolean {
-  return a.trim().normalize().toLowerCase() === b.trim().normalize().toLowerCase()
+  return a === b || plainName(a) === plainName(b)
+}
+
+/** What all spellings of a name have in common. */
+export function plainName(name: string): string {
+  return name.trim().normalize().toLowerCase()
 }
 
 const indexOf = oncePer((_columns: readonly Column[]) => ({
@@ -69,11 +74,16 @@ function byName(columns: readonly Column[]): ReadonlyMap<string, Column> {
   return index.named
 }
 
+/** So few columns are searched sooner than indexed. */
+const FEW_COLUMNS = 64
+
 /** An exact match wins over one that differs in case. */
-export function findColumn(table: Table, name: string): Column | undefined {
-  return (
-    byName(table.columns).get(name) ?? table.columns.find((column) => sameName(column.name, name))
-  )
+export function findColumn({ columns }: Table, name: string): Column | undefined {
+  const exact =
+    columns.length <= FEW_COLUMNS
+      ? columns.find((column) => column.name === name)
+      : byName(columns).get(name)
+  return exact ?? columns.find((column) => sameName(column.name, name))
 }
 
 /** `path` is the key of the experiment that names the column. */

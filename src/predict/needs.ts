@@ -55,15 +55,14 @@ export function predictableRows(dataset: Dataset, needs: Needs): { rows: Rows; n
   const { labels } = needs
   const featured = withHistory(dataset, needs)
   const rows = labels > 0 ? withKnownLabels(dataset, featured, labels) : featured
+  const early = dataset.bar.length - rows.length
+  if (early === 0 && rows.length > 0) return { rows }
   const need =
     rows.length < featured.length
       ? `the model needs ${counted(labels, 'earlier label')}, from ${dataset.target.outputs.join(', ')}`
       : `the features need ${historyText(needs, counted(needs.bars, 'earlier bar'))}`
   if (rows.length === 0) throw new InputError(`${dataset.table.source} is too short: ${need}`)
-  const early = dataset.bar.length - rows.length
-  return early > 0
-    ? { rows, note: `no prediction for ${counted(early, 'early row')}, since ${need}` }
-    : { rows }
+  return { rows, note: `no prediction for ${counted(early, 'early row')}, since ${need}` }
 }
 
 function withHistory({ table, timeline, bar }: Dataset, needs: Needs): Rows {

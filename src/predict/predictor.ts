@@ -101,8 +101,10 @@ export class Predictor {
     const joins = spec.data.join?.length ?? 0
     if (join && join.length > joins)
       throw new InputError(`the experiment joins ${counted(joins, 'file')}, not ${join.length}`)
+    const { time, missing, date_order } = spec.data
+    const options = { time, missing, date_order, usual: layout.usual }
     const given = Array.isArray(data)
-      ? readRecords(data, { time: spec.data.time }, { text: textColumns(layout) })
+      ? readRecords(data, options, { text: textColumns(layout) })
       : (data as string | Table)
     return loadNewData(spec, folder, layout, {
       data: typeof given === 'string' ? resolve(given) : await given,
@@ -117,11 +119,24 @@ export class Predictor {
     })
   }
 
+  /** As `load`, for bars that have been filtered, resampled and joined already. */
+  async loadBars(table: Table): Promise<Dataset> {
+    const {
+      where: _where,
+      every: _every,
+      aggregate: _aggregate,
+      join: _join,
+      ...data
+    } = this.spec.data
+    const spec = { ...this.spec, data: { ...data, time: listOf(data.time)[0] } }
+    return (await loadNewData(spec, this.folder, this.portable.layout, { data: table })).dataset
+  }
+
   /** Rows × classes of probabilities, or rows × outputs. */
   predictRows(dataset: Dataset, rows: Rows): Float64Array {
     const { featureStates, state } = this.portable
     const features = applyFeatures(
-      { dataset, cache: new Cache() },
+      { dataset, cache: new Cache(Infinity) },
       this.#pipeline.sets,
       featureStates,
     )

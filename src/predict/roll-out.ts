@@ -1,15 +1,16 @@
 import { InputError } from '../base/input-error.ts'
-import { distinct } from '../base/ranks.ts'
+import { countAtMost, countBelow, distinct } from '../base/ranks.ts'
 import { type Rows, range } from '../base/rows.ts'
+import { rowsWhere } from '../data/columns.ts'
 import type { Dataset, Timeline } from '../data/dataset.ts'
 import { counted, isAmong, listOf } from '../data/names.ts'
-import { loadNewData } from '../data/new-data.ts'
 import { columnOf, type NumberColumn, type Table, takeRows } from '../data/table.ts'
 import type { TableExperiment } from '../experiment/experiment.ts'
 import { pricesOf } from './columns.ts'
 import { earlyBars, historyText } from './needs.ts'
 import { nextTimes } from './next-times.ts'
 import type { Predictor } from './predictor.ts'
+import { sufficientTail } from './tail.ts'
 
 /** Forecasts for each series that has a bar at the time they start from. */
 export interface RollOut {
@@ -52,33 +53,30 @@ export async function rollOut(
       `${dataset.table.source} is too short: a forecast needs ${historyText(needs, bars)}`,
     )
   }
-  return rollOutFrom(predictor, dataset, steps, { history, from })
+  const times = timesAfter(dataset, history, steps)
+  const tail = await sufficientTail(predictor, dataset, from)
+  return rollOutFrom(predictor, dataset, { history: tail, from, times })
+}
+
+export function timesAfter({ timeline }: Dataset, history: Rows, steps: number): number[] {
+  const { time, clock } = timeline as Timeline
+  return nextTimes(distinct(time.subarray(history[0], history[0] + history.length)), clock, steps)
 }
 
 /** As `rollOut`, from some bars of the data set, of which `from` are the `lastBars`. */
 export async function rollOutFrom(
   predictor: Predictor,
   dataset: Dataset,
-  steps: number,
-  { history, from }: { readonly history: Rows; readonly from: Rows },
+  { history, from, times }: { readonly history: Rows } & Omit<RollOut, 'prices'>,
 ): Promise<RollOut> {
-  const { time, clock } = dataset.timeline as Timeline
-  const { spec, folder, portable } = predictor
-  const times = nextTimes(
-    distinct(time.slice(history[0], history[0] + history.length)),
-    clock,
-    steps,
-  )
+  const steps = times.length
   const table = extended(predictor, dataset, history, from, times)
-  // The table has been filtered, resampled and joined already.
-  const { where: _where, every: _every, aggregate: _aggregate, join: _join, ...data } = spec.data
-  const settled = { ...spec, data: { ...data, time: listOf(data.time)[0] } }
   const outputs = dataset.target.outputs.map(
     (name) => (columnOf(table, name) as NumberColumn).values,
   )
   const prices = new Float64Array(steps * from.length * outputs.length)
   for (let step = 0; step < steps; step++) {
-    const { dataset: grown } = await loadNewData(settled, folder, portable.layout, { data: table })
+    const grown = await predictor.loadBars(table)
     const first = history.length + step * from.length
     const rows = rowsEndingAt(grown, first, from.length)
     const forecast = pricesOf(
@@ -102,7 +100,7 @@ export function lastBars(predictor: Predictor, dataset: Dataset, history: Rows):
   const timeline = dataset.timeline as Timeline
   const [first, last] = [history[0], history[history.length - 1]]
   const bars = timeline.series.flatMap((all) => {
-    const own = all.filter((bar) => bar >= first && bar <= last)
+    const own = all.subarray(countBelow(all, first), countAtMost(all, last))
     const newest = own[own.length - 1]
     const least = leastBars(predictor, earlyBars(timeline, own, predictor.needs))
     return own.length >= least && timeline.time[newest] === timeline.time[last] ? [newest] : []
@@ -145,5 +143,5 @@ function extended(
 /** The rows whose horizon ends at one of the `count` bars from `first`. */
 function rowsEndingAt({ target }: Dataset, first: number, count: number): Rows {
   const end = target.ahead?.end as Int32Array
-  return range(0, first).filter((row) => end[row] >= first && end[row] < first + count)
+  return rowsWhere(first, (row) => end[row] >= first && end[row] < first + count)
 }

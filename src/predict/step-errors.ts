@@ -11,7 +11,7 @@ import type { TableProblem } from '../evaluate/table-problem.ts'
 import type { Needs } from './needs.ts'
 import { portableOf } from './portable.ts'
 import { Predictor } from './predictor.ts'
-import { lastBars, type RollOut, rollOutFrom } from './roll-out.ts'
+import { lastBars, type RollOut, rollOutFrom, timesAfter } from './roll-out.ts'
 
 /** How far off forecasts were in the folds. The arrays hold steps × outputs of root mean squares. */
 export interface StepErrors {
@@ -55,7 +55,8 @@ export async function stepErrors(
       const history = historyUpTo(timeline, times, origin, predictor.needs)
       const from = lastBars(predictor, dataset, history)
       if (from.length === 0) continue
-      misses.add(await rollOutFrom(predictor, dataset, steps, { history, from }))
+      const start = { history, from, times: timesAfter(dataset, history, steps) }
+      misses.add(await rollOutFrom(predictor, dataset, start))
       made++
     }
     independent += Math.min(made, Math.ceil(room / steps))
@@ -94,7 +95,7 @@ class Misses {
     const width = this.#actual.length
     for (const [at, bar] of from.entries()) {
       const series = this.#timeline.series[seriesOfBars(this.#timeline)[bar]]
-      const next = series.indexOf(bar) + 1
+      const next = countAtMost(series, bar)
       for (const [step, later] of series.subarray(next, next + this.steps).entries()) {
         for (const [output, actual] of this.#actual.entries()) {
           const forecast = prices[(step * from.length + at) * width + output]

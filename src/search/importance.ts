@@ -78,7 +78,9 @@ function tamed(losses: Float64Array): Float64Array {
     (share) => sorted[Math.round(share * (sorted.length - 1))],
   )
   const unit = high - low || most - least || 1
-  return losses.map((loss) => Math.asinh(clamp((loss - (low + high) / 2) / unit, -FARTHEST, FARTHEST)))
+  return losses.map((loss) =>
+    Math.asinh(clamp((loss - (low + high) / 2) / unit, -FARTHEST, FARTHEST)),
+  )
 }
 
 /**
@@ -92,7 +94,9 @@ function effectOf(coordinates: readonly number[], ordered: boolean): Effect {
   const indices = new Map<number, number>()
   const bins = coordinates.map((value) => {
     if (Number.isNaN(value)) return -1
-    const key = binned ? Math.floor((count * (countBelow(sorted, value) / sorted.length + value)) / 2) : value
+    const key = binned
+      ? Math.floor((count * (countBelow(sorted, value) / sorted.length + value)) / 2)
+      : value
     if (!indices.has(key)) indices.set(key, indices.size)
     return indices.get(key) as number
   })

@@ -32,3 +32,18 @@ test.each([
   const { table } = await predict('sum', { store, data: write('new.csv', text) })
   expect(recordsOf(table)[0].prediction).toBeCloseTo(expected, 0)
 })
+
+test("records follow the experiment's marks of a missing value and its order of dates", async () => {
+  const experiment = {
+    data: { path: 'rows.csv', missing: [-999], date_order: 'dmy' },
+    target: { value: 'y' },
+    models: { ridge: null },
+  }
+  await run(write('marks.yaml', experiment), { store, workers: 1 })
+  const of = async (amount, day) => {
+    const data = [{ amount, flag: 'TRUE', code: '02', day }]
+    return recordsOf((await predict('marks', { store, data })).table)[0].prediction
+  }
+  expect(await of(-999, '01/02/2024')).toBe(await of(null, new Date('2024-02-01')))
+  expect(await of(1.234, '2024-02-01')).toBe(await of('1,234', '2024-02-01'))
+})

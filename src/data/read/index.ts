@@ -33,7 +33,8 @@ export async function readRecords(
   const reading = new Reading('the given rows', options, context)
   const { table } = await tableFrom(reading, options, () => {
     const records = new Records(reading)
-    for (const [at, row] of rows.entries()) records.add(row, at + 1)
+    records.grid.reserve(rows.length)
+    for (let at = 0; at < rows.length; at++) records.add(rows[at], at + 1)
     return records.grid
   })
   return table

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { InputError, type KeyPath } from '../../base/input-error.ts'
 import { printable } from '../../base/printable.ts'
 import { isAmong } from '../names.ts'
-import { sameName } from '../table.ts'
+import { plainName, sameName } from '../table.ts'
 import { describeLimit, LIMITS, type Limit } from './limits.ts'
 import type { ReadOptions } from './options.ts'
 
@@ -43,6 +43,7 @@ export class Reading {
   place: 'line' | 'row' = 'line'
   /** Columns that turned out to need their cells as written, for the next pass. */
   readonly spelledOut = new Set<string>()
+  readonly #kept: ReadonlySet<string>
 
   constructor(
     readonly path: string,
@@ -50,6 +51,7 @@ export class Reading {
     private readonly context: ReadContext,
   ) {
     this.source = basename(path)
+    this.#kept = new Set(context.text?.map(plainName))
   }
 
   get timeNames(): readonly string[] {
@@ -58,12 +60,13 @@ export class Reading {
 
   /** The type that `types` gives a column. */
   declaredType(name: string): 'number' | 'time' | 'text' | undefined {
-    return Object.entries(this.options.types ?? {}).find(([typed]) => sameName(typed, name))?.[1]
+    const { types } = this.options
+    return types && Object.entries(types).find(([typed]) => sameName(typed, name))?.[1]
   }
 
   keepsText(name: string): boolean {
     if (this.declaredType(name) === 'text') return true
-    return this.context.text?.some((kept) => sameName(kept, name)) ?? false
+    return this.#kept.size > 0 && this.#kept.has(plainName(name))
   }
 
   isSought(name: string, cell: string): boolean {

@@ -18,6 +18,10 @@ import { Dictionary } from './dictionary.ts'
 /** A cell of a workbook, a JSON file or the head of a text file. An empty one is ''. */
 export type Value = string | number
 
+/** An empty array is slow to make, so all columns begin with these. */
+const NO_VALUES = new Float64Array(0)
+const NO_CODES = new Int32Array(0)
+
 /** For the cells that come one by one. */
 let alone: Scanner | undefined
 
@@ -26,9 +30,9 @@ let alone: Scanner | undefined
  * `values`. Every other cell goes to the dictionary, where each distinct text is judged once.
  */
 export class Cells {
-  values = new Float64Array(0)
+  values = NO_VALUES
   /** The code of each row's text plus one; 0 where `values` holds the cell. */
-  codes = new Int32Array(0)
+  codes = NO_CODES
   /** Each time's minutes ahead of UTC, or NaN; absent until one has an offset. */
   offsets: Float32Array | undefined = undefined
   readonly dictionary = new Dictionary()

@@ -10,14 +10,18 @@ const GROWTH = 4
 /** Takes loads that are made only to fill the cache, which the compiler would otherwise drop. */
 const foreseen = new Int32Array(1)
 
+/** Most columns of numbers never need a pool of their own. */
+const NO_POOL = Buffer.alloc(0)
+const NO_VIEW = viewOf(NO_POOL)
+
 /**
  * The distinct texts of a column, numbered from 0 in order of appearance. They stay UTF-8 bytes,
  * end to end in one pool, so a cell that was seen before costs a hash and makes no string.
  */
 export class Dictionary {
   size = 0
-  #pool = Buffer.alloc(0)
-  #view = viewOf(this.#pool)
+  #pool = NO_POOL
+  #view = NO_VIEW
   /** Text `code` runs from `starts[code]` to `starts[code + 1]`. */
   #starts = new Int32Array(4)
   /** Open addressing, two entries to a slot: the hash, and the code plus one. */

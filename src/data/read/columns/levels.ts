@@ -6,7 +6,7 @@ import { isMissingValue } from '../spelling/missing.ts'
 /** The distinct texts of a column, by code, and the rows that hold them. */
 export class Levels {
   readonly size: number
-  readonly #stated: ReadonlySet<string>
+  readonly #stated: ReadonlySet<string> | undefined
   #counts: Int32Array | undefined
 
   constructor(
@@ -15,7 +15,8 @@ export class Levels {
     readonly reading: Reading,
   ) {
     this.size = cells.dictionary.size
-    this.#stated = new Set(reading.options.missing?.map((cell) => String(cell).trim()))
+    const { missing } = reading.options
+    this.#stated = missing?.length ? new Set(missing.map((cell) => String(cell).trim())) : undefined
   }
 
   /** How many rows hold each text. */
@@ -38,8 +39,7 @@ export class Levels {
 
   /** Whether the `missing` key lists the text. */
   isStatedMissing(text: string): boolean {
-    // A look-up hashes the text, even in an empty set.
-    return this.#stated.size > 0 && this.#stated.has(text)
+    return this.#stated?.has(text) ?? false
   }
 
   /** Whether the text would be missing among numbers or times. */
@@ -80,7 +80,9 @@ export class Levels {
   spread(byCode: ArrayLike<number>): Float64Array {
     const { rows } = this.grid
     const { codes, values: plain, spelledOut } = this.cells
-    const values = spelledOut ? new Float64Array(rows) : plain.subarray(0, rows)
+    // A view is dear beside a few rows, since it moves them off the heap.
+    const filled = plain.length === rows ? plain : plain.subarray(0, rows)
+    const values = spelledOut ? new Float64Array(rows) : filled
     if (this.size === 0) return values
     for (let row = 0; row < rows; row++) if (codes[row] > 0) values[row] = byCode[codes[row] - 1]
     return values
@@ -88,6 +90,6 @@ export class Levels {
 
   /** The plain values, with NaN in the other rows. */
   plainValues(): Float64Array {
-    return this.spread(new Float64Array(this.size).fill(Number.NaN))
+    return this.spread(new Array<number>(this.size).fill(Number.NaN))
   }
 }

@@ -25,10 +25,20 @@ function asJson(value: unknown): unknown {
   return isFields(value) && typeof value.toJSON === 'function' ? value.toJSON() : value
 }
 
+interface Field {
+  readonly key: string
+  readonly cells: Cells
+  /** How many rows there were when it last had a value. */
+  rows: number
+  /** The field that followed it then. Records mostly keep their order, which spares a look-up. */
+  next?: Field
+}
+
 /** Gathers objects into columns. A nested key gets a dotted name, and an absent one is missing. */
 export class Records {
   readonly grid: Grid
-  readonly #columns = new Map<string, { readonly cells: Cells; rows: number }>()
+  readonly #fields = new Map<string, Field>()
+  #latest: Field | undefined
 
   constructor(private readonly reading: Reading) {
     this.grid = new Grid(reading)
@@ -36,31 +46,46 @@ export class Records {
 
   add(record: Fields, line: number): void {
     const row = this.grid.addRow(line)
-    this.#set(row, record, '', 0)
-    for (const column of this.#columns.values()) if (column.rows <= row) column.cells.set(row, '')
+    if (this.#set(row, record, '', 0) === this.#fields.size) return
+    for (const field of this.#fields.values()) if (field.rows <= row) field.cells.set(row, '')
   }
 
-  #set(row: number, fields: Fields, prefix: string, depth: number): void {
-    for (const key of Object.keys(fields)) {
-      const value = asJson(fields[key])
+  /** Returns how many cells it has set. */
+  #set(row: number, fields: Fields, prefix: string, depth: number): number {
+    const [keys, values] = [Object.keys(fields), Object.values(fields)]
+    let count = 0
+    for (let at = 0; at < keys.length; at++) {
+      const value = asJson(values[at])
       if (value === undefined) continue
       if (isFields(value) && depth < DEEPEST) {
-        this.#set(row, value, `${prefix}${key}.`, depth + 1)
+        count += this.#set(row, value, `${prefix}${keys[at]}.`, depth + 1)
         continue
       }
-      const column = this.#columns.get(prefix + key) ?? this.#addColumn(prefix + key, row)
-      if (column.rows > row) {
+      const field = this.#fieldOf(depth === 0 ? keys[at] : prefix + keys[at], row)
+      if (field.rows > row) {
         throw this.reading.errorAt(this.grid.lines[row], 'a dotted key repeats a nested one')
       }
-      column.cells.set(row, cellOf(value))
-      column.rows = row + 1
+      field.cells.set(row, cellOf(value))
+      field.rows = row + 1
+      count++
     }
+    return count
   }
 
-  #addColumn(key: string, row: number): { readonly cells: Cells; rows: number } {
-    const column = { cells: this.grid.addColumn(key), rows: row }
-    for (let earlier = 0; earlier < row; earlier++) column.cells.set(earlier, '')
-    this.#columns.set(key, column)
-    return column
+  #fieldOf(key: string, row: number): Field {
+    let field = this.#latest?.next
+    if (field?.key !== key) {
+      field = this.#fields.get(key) ?? this.#addField(key, row)
+      if (this.#latest) this.#latest.next = field
+    }
+    this.#latest = field
+    return field
+  }
+
+  #addField(key: string, row: number): Field {
+    const field = { key, cells: this.grid.addColumn(key), rows: row, next: undefined }
+    for (let earlier = 0; earlier < row; earlier++) field.cells.set(earlier, '')
+    this.#fields.set(key, field)
+    return field
   }
 }

@@ -59,7 +59,10 @@ function Importance({ sweep, history }: { sweep: SweepView; history: History }):
     .slice(0, MOST_PARAMETERS)
     .map(({ name, importance }) => ({ name, value: importance }))
   return (
-    <Card title="Parameter importance" note="Share of the explained variation in the trials' scores">
+    <Card
+      title="Parameter importance"
+      note="Share of the explained variation in the trials' scores"
+    >
       {sweep.trials.complete < FEWEST_TRIALS ? (
         <Empty title="Too few trials">
           It takes {FEWEST_TRIALS} complete trials to weigh the parameters.
