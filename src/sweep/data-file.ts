@@ -17,6 +17,7 @@ export type DataFileOptions = z.infer<typeof optionsSchema>
 
 /** The keys that settle how a file is read, from assignments such as `date_order=dmy`. */
 export function dataFileOptions(set: readonly string[] = []): DataFileOptions {
+  if (set.length === 0) return {}
   const assignments = set.map((assignment) => assignment.replace(/^data\./, ''))
   return validate(optionsSchema, parseExperimentDocument('{}', '', assignments).value)
 }

@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os'
-import { Cells } from '../cells/cells.ts'
 import { Grid } from '../cells/grid.ts'
 import { Body } from '../layout/body.ts'
 import { findLayout, type Layout } from '../layout/layout.ts'
@@ -7,7 +6,7 @@ import type { Row } from '../layout/row.ts'
 import type { Reading } from '../reading.ts'
 import type { Lookahead } from '../scan/lookahead.ts'
 import { RowScanner } from '../scan/row-scanner.ts'
-import { CELL, END, FORM, type Scanner, START, TEXT } from '../scan/scanner.ts'
+import { CELL, END, FORM, type Scanner, START, TEXT, TIME } from '../scan/scanner.ts'
 import { isMissingValue } from '../spelling/missing.ts'
 import { findDialect } from './dialect.ts'
 import type { TextWindow } from './text-window.ts'
@@ -33,14 +32,13 @@ async function gridOf(text: TextWindow, reading: Reading, lookahead?: Lookahead)
   if (head.length === 0 && text.bytes.includes('"')) throw unclosedQuote(1, reading)
   const layout = findLayout(head, reading)
   const grid = new Grid(reading, mark, separator)
-  const data = head.filter((row) => row.line >= layout.firstLine)
-  layout.names.forEach((name, column) => {
-    grid.addColumn(name, !isPlain(data.slice(0, -1), column, grid))
-  })
+  const signs = { separator: separator.charCodeAt(0), mark: mark.charCodeAt(0) }
+  const lastLine = head[head.length - 1].line
+  const written = writtenColumns(new RowScanner(text.bytes, signs), layout.firstLine, lastLine)
+  for (const [column, name] of layout.names.entries()) grid.addColumn(name, written.has(column))
   grid.reserve((1.1 * text.file.size * head.length) / headBytes)
 
   const body = new Body(layout, grid, reading)
-  const signs = { separator: separator.charCodeAt(0), mark: mark.charCodeAt(0) }
   let rows = new RowScanner(text.bytes, signs, 1, lookahead)
   for (;;) {
     takeRows(rows, text.bytes.length - TAIL_BYTES, layout, grid, body)
@@ -106,14 +104,20 @@ function mayBeAside({ bytes, words }: Scanner, cell: number, heading: Buffer): b
   return true
 }
 
-/** Whether a column's first cells are all plain numbers, ISO times or missing. */
-function isPlain(rows: readonly Row[], column: number, grid: Grid): boolean {
-  const probe = new Cells('', false, grid.mark)
-  probe.reserve(1)
-  return rows.every(({ cells: { [column]: cell = '' } }) => {
-    if (!isMissingValue(String(cell))) probe.set(0, cell)
-    return probe.dictionary.size === 0
-  })
+/** The columns that hold more than plain numbers, ISO times and gaps, from one line up to another. */
+function writtenColumns(rows: RowScanner, firstLine: number, endLine: number): Set<number> {
+  const { scanner } = rows
+  const written = new Set<number>()
+  while (rows.next(false) && rows.line < endLine) {
+    if (rows.line < firstLine) continue
+    for (let column = 0; column < rows.count; column++) {
+      const cell = rows.cell + column * CELL
+      const form = scanner.words[cell + FORM]
+      if (form > TEXT || form === TIME || written.has(column)) continue
+      if (!isMissingValue(scanner.text(cell))) written.add(column)
+    }
+  }
+  return written
 }
 
 function unclosedQuote(line: number, reading: Reading): Error {

@@ -15,6 +15,8 @@ export interface Dialect {
   readonly headBytes: number
 }
 
+type Split = Omit<Dialect, 'mark'>
+
 /** Among equally good separators, the one that text is least likely to hold comes first. */
 const SEPARATORS = ['\t', ';', '|', ',']
 const NAMED: Record<string, string> = { tab: '\t', space: ' ' }
@@ -25,13 +27,11 @@ const UNKNOWN_MARK = -1
 /** Judges the start of a text. `bytes` and `isLast` are as `RowScanner` takes them. */
 export function findDialect(bytes: Buffer, isLast: boolean, reading: Reading): Dialect {
   const { separator: given, decimal } = reading.options
-  const split = (separator: string): Omit<Dialect, 'mark'> => {
-    const scanner = new RowScanner(bytes, {
-      separator: separator.charCodeAt(0),
-      mark: UNKNOWN_MARK,
-    })
-    const head = headOf(rowsOf(scanner, isLast, reading), reading)
-    return { separator, head, headBytes: scanner.position }
+  const splits = new Map<string, Split>()
+  const split = (separator: string): Split => {
+    const made = splits.get(separator) ?? splitBy(separator, bytes, isLast, reading)
+    splits.set(separator, made)
+    return made
   }
   // Excel reads and writes a first line that names the separator.
   const stated = /^"?sep=(.)"?\s/i.exec(bytes.toString('latin1', 0, 10))?.[1]
@@ -43,6 +43,12 @@ export function findDialect(bytes: Buffer, isLast: boolean, reading: Reading): D
   const head = chosen.head.slice(stated ? 1 : 0)
   const mark = chosen.separator === ',' ? '.' : (decimal ?? likeliestMark(head))
   return { ...chosen, head, mark }
+}
+
+function splitBy(separator: string, bytes: Buffer, isLast: boolean, reading: Reading): Split {
+  const scanner = new RowScanner(bytes, { separator: separator.charCodeAt(0), mark: UNKNOWN_MARK })
+  const head = headOf(rowsOf(scanner, isLast, reading), reading)
+  return { separator, head, headBytes: scanner.position }
 }
 
 function* rowsOf(scanner: RowScanner, isLast: boolean, reading: Reading): Generator<Row> {

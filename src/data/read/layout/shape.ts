@@ -33,10 +33,8 @@ export class Shape {
     // A few numbers in a table of words make no column of numbers.
     const isWordy = valued.length < Math.min(usual.length / 2, (usual.length - 6) / 4)
     const body = valued.length === 0 || isWordy ? usual.slice(usual.length >> 1) : valued
-    this.kinds = Array.from({ length: this.width }, (_, column) => {
-      const present = body.map(({ kinds }) => kinds[column]).filter((kind) => kind !== 'missing')
-      return heaviest(present.reverse().map((kind) => [kind, 1])) ?? 'missing'
-    })
+    const lastFirst = body.map(({ kinds }) => kinds).reverse()
+    this.kinds = Array.from({ length: this.width }, (_, column) => usualKind(lastFirst, column))
     this.start = Math.min(...body.map(({ row }) => row.cells.findIndex((cell) => cell !== '')))
     this.end = Math.max(...body.map(({ row }) => extent(row)))
   }
@@ -63,4 +61,12 @@ export class Shape {
     if (kindOf(first) !== 'word') return false
     return first.endsWith(':') || (this.kinds[this.start] === 'time' && !/^\d/.test(first))
   }
+}
+
+/** The commonest kind that a column's filled cells have; the first of equals. */
+function usualKind(rows: readonly (readonly Kind[])[], column: number): Kind {
+  const counts = new Map<Kind, number>()
+  for (const kinds of rows) counts.set(kinds[column], (counts.get(kinds[column]) ?? 0) + 1)
+  counts.delete('missing')
+  return heaviest(counts) ?? 'missing'
 }

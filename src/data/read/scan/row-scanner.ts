@@ -77,8 +77,7 @@ export class RowScanner {
   }
 
   row(): Row {
-    const text = (_: unknown, at: number): string => this.scanner.text(this.cell + at * CELL)
-    return { line: this.line, cells: Array.from({ length: this.count }, text) }
+    return { line: this.line, cells: this.scanner.texts(this.cell, this.count) }
   }
 
   #nextBatch(isLast: boolean): boolean {

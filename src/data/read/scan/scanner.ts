@@ -96,7 +96,29 @@ export class Scanner {
 
   text(cell: number): string {
     const { bytes, words } = this
-    const text = bytes.toString('utf8', words[cell + START], words[cell + END]).trim()
-    return words[cell + FORM] === TEXT_WITH_QUOTES ? text.replaceAll('""', '"') : text
+    return this.#tidy(bytes.toString('utf8', words[cell + START], words[cell + END]), cell)
+  }
+
+  /** The `text` of `count` cells in a row. Slicing one string is much faster than decoding each. */
+  texts(first: number, count: number): string[] {
+    const { bytes, words } = this
+    const start = words[first + START]
+    const end = words[first + (count - 1) * CELL + END]
+    const whole = bytes.toString('utf8', start, end)
+    const isBytePerLetter = whole.length === end - start
+    const texts: string[] = []
+    for (let cell = first; texts.length < count; cell += CELL) {
+      texts.push(
+        isBytePerLetter
+          ? this.#tidy(whole.slice(words[cell + START] - start, words[cell + END] - start), cell)
+          : this.text(cell),
+      )
+    }
+    return texts
+  }
+
+  #tidy(written: string, cell: number): string {
+    const text = written.trim()
+    return this.words[cell + FORM] === TEXT_WITH_QUOTES ? text.replaceAll('""', '"') : text
   }
 }
