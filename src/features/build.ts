@@ -1,6 +1,7 @@
 import type { Rows } from '../base/rows.ts'
 import type { FeatureSet, FeatureSource } from './feature-set.ts'
 import { type Block, type Matrix, matrixOf } from './matrix.ts'
+import { Unrepeated } from './unrepeated.ts'
 
 /** A feature set that one trial switched on, with that trial's values. */
 export interface ChosenSet {
@@ -40,7 +41,10 @@ export function fitFeatures(
   })
   return {
     matrix: matrixOf(
-      fitted.flatMap(({ blocks }) => blocks),
+      joined(
+        sets,
+        fitted.map(({ blocks }) => blocks),
+      ),
       fitted.map(({ key }) => key).join('\n'),
     ),
     states: fitted.map(({ state }) => state),
@@ -53,10 +57,20 @@ export function applyFeatures(
   sets: readonly ChosenSet[],
   states: readonly unknown[],
 ): Matrix {
-  const blocks = sets.flatMap(({ name, featureSet, params }, at) =>
+  const blocks = sets.map(({ name, featureSet, params }, at) =>
     named(featureSet.transform(source, params, states[at]), name, featureSet),
   )
-  return matrixOf(blocks, 'applied')
+  return matrixOf(joined(sets, blocks), 'applied')
+}
+
+/** The blocks of all sets. A column that several `columns` sets take is a feature once. */
+function joined(sets: readonly ChosenSet[], blocks: readonly Block[][]): Block[] {
+  const unrepeated = new Unrepeated()
+  return sets.flatMap(({ featureSet }, at) =>
+    featureSet.type === 'columns'
+      ? blocks[at].flatMap((block) => unrepeated.of(block))
+      : blocks[at],
+  )
 }
 
 /** A table's own columns keep their names. Whatever is made from them is named after its set. */
