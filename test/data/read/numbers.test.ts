@@ -131,6 +131,14 @@ test('keeps labels and tickers as written when asked', async () => {
   expect(await kept(['0', '1', 'NA'])).toEqual(['0', '1', null])
 })
 
+test('takes NULL for a name only among words that are declared to be text', async () => {
+  const tickers = ['AAPL', 'NULL', 'MSFT', '']
+  const declared = { types: { x: 'text' } }
+  expect(await readCells(tickers, {}, { text: ['x'] })).toEqual(['AAPL', null, 'MSFT', null])
+  expect(await readCells(tickers, declared)).toEqual(['AAPL', 'NULL', 'MSFT', null])
+  expect(await readCells(['02134', 'NULL', '10001'], declared)).toEqual(['02134', null, '10001'])
+})
+
 test('takes both spellings of an accent for one category', async () => {
   const { table } = await read('n,x\n1,caf\u00e9\n2,cafe\u0301\n')
   expect(table.columns[1]).toMatchObject({ levels: ['caf\u00e9'] })

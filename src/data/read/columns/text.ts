@@ -5,6 +5,8 @@ import type { Levels } from './levels.ts'
 
 /** Missing to R and to central banks, but also a ticker, a country and a state. */
 const CAPITALS = /^(NA|ND)$/
+/** What databases write for no value, even among tickers. It is a name only where the user says so. */
+const NULL = 'NULL'
 
 /** `kept`: the cells are labels or names, which the experiment wants as they were written. */
 export function textColumn(levels: Levels, kept: boolean): TextColumn {
@@ -35,14 +37,15 @@ function missingCodes(texts: readonly string[], levels: Levels, kept: boolean): 
   const suspects: number[] = []
   for (let code = 0; code < texts.length; code++)
     if (levels.isMissing(texts[code])) suspects.push(code)
+  const { name, reading } = levels
+  const isAsked = (text: string): boolean => text === NULL && reading.declaredType(name) === 'text'
   const isBlank = (code: number): boolean =>
-    isAlwaysMissing(texts[code]) || levels.isStatedMissing(texts[code])
+    (isAlwaysMissing(texts[code]) && !isAsked(texts[code])) || levels.isStatedMissing(texts[code])
   if (suspects.every(isBlank)) return suspects
   const others = texts.filter((text) => !levels.isMissing(text))
   // Among the labels 0 and 1, NA is no third class.
   if (others.length > 1 && others.every(parseNumber)) return suspects
   if (kept || others.some((text) => /^[A-Z]{2}$/.test(text))) return suspects.filter(isBlank)
-  const isMark = (text: string): boolean =>
-    CAPITALS.test(text) && !levels.reading.isSought(levels.name, text)
+  const isMark = (text: string): boolean => CAPITALS.test(text) && !reading.isSought(name, text)
   return suspects.filter((code) => isBlank(code) || isMark(texts[code]))
 }
