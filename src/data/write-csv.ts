@@ -2,10 +2,17 @@ import { DAY } from '../base/duration.ts'
 import { onceInARow } from '../base/once-per.ts'
 import { printable } from '../base/printable.ts'
 import type { Clock, Column, Table } from './table.ts'
+import { TextBuffer } from './text-buffer.ts'
 
 export type CsvValue = string | number | boolean | null | undefined
 
+type CellWriter = (row: number) => void
+
 const CHUNK_LENGTH = 1 << 16
+const LF = 10
+const COMMA = 44
+/** Readers skip a blank line. */
+const LONE_EMPTY_CELL = '""'
 const FORMULA_START = /^(\s*[=+\-@]|[\t\r])/
 const PLAIN_NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i
 /** CSV often goes to a terminal. Tabs and line ends are the only controls that text needs. */
@@ -15,8 +22,13 @@ const NEEDS_QUOTES = /[",;\t\r\n]|^\s|\s$/
 const padded = (value: number, digits: number): string => String(value).padStart(digits, '0')
 const PAIRS = Array.from({ length: 60 }, (_, value) => padded(value, 2))
 
-/** `toISOString` is slow, and ticks share their day. */
-const dateOf = onceInARow((day: number) => new Date(day * DAY).toISOString().split('T')[0])
+/** Ticks share their day. `toISOString` is slow, so it writes only the years that take a sign or zeros. */
+const dateOf = onceInARow((day: number) => {
+  const date = new Date(day * DAY)
+  const year = date.getUTCFullYear()
+  if (!(year >= 1000 && year <= 9999)) return date.toISOString().split('T')[0]
+  return `${year}-${PAIRS[date.getUTCMonth() + 1]}-${PAIRS[date.getUTCDate()]}`
+})
 
 /** ISO 8601: `2024-01-31`, `2024-01-31T09:30:00` or `2024-01-31T14:30:00Z`. Empty when missing. */
 export function formatTime(time: number, clock: Clock, keepsFraction = false): string {
@@ -37,30 +49,9 @@ export function* rowsToCsv(
   header: readonly string[],
   rows: Iterable<readonly CsvValue[]>,
 ): Generator<string> {
-  function* lines(): Generator<string> {
-    for (const row of rows) yield row.map(csvCell).join(',')
-  }
-  yield* inChunks(header, lines())
-}
-
-/** CSV text, in chunks, with ISO times, plain numbers and empty cells for missing values. */
-export function tableToCsv({ rows, columns }: Table): Generator<string> {
-  const writers = columns.map(cellsOf)
-  function* lines(): Generator<string> {
-    for (let row = 0; row < rows; row++) {
-      let line = writers[0](row)
-      for (let at = 1; at < writers.length; at++) line += `,${writers[at](row)}`
-      yield line
-    }
-  }
-  const header = columns.map(({ name }) => name)
-  return inChunks(header, lines())
-}
-
-function* inChunks(header: readonly string[], lines: Iterable<string>): Generator<string> {
-  let chunk = ended(header.map(csvCell).join(','))
-  for (const line of lines) {
-    chunk += ended(line)
+  let chunk = lineOf(header)
+  for (const row of rows) {
+    chunk += lineOf(row)
     if (chunk.length < CHUNK_LENGTH) continue
     yield chunk
     chunk = ''
@@ -68,18 +59,44 @@ function* inChunks(header: readonly string[], lines: Iterable<string>): Generato
   if (chunk) yield chunk
 }
 
-/** A column's cells as CSV. A text is escaped once, and so is a run of equal times. */
-function cellsOf(column: Column): (row: number) => string {
+/** CSV text, in chunks, with ISO times, plain numbers and empty cells for missing values. */
+export function* tableToCsv({ rows, columns }: Table): Generator<string> {
+  const text = new TextBuffer()
+  const writers = columns.map((column) => writerOf(column, text))
+  text.addText(lineOf(columns.map(({ name }) => name)))
+  let row = 0
+  do {
+    for (; row < rows && text.length < CHUNK_LENGTH; row++) writeRow(writers, row, text)
+    yield text.take()
+  } while (row < rows)
+}
+
+function writeRow(writers: readonly CellWriter[], row: number, text: TextBuffer): void {
+  const start = text.length
+  for (let at = 0; at < writers.length; at++) {
+    if (at > 0) text.addByte(COMMA)
+    writers[at](row)
+  }
+  if (text.length === start) text.addText(LONE_EMPTY_CELL)
+  text.addByte(LF)
+}
+
+/** A text is escaped once, and so is a run of equal times. */
+function writerOf(column: Column, text: TextBuffer): CellWriter {
   if (column.kind === 'text') {
     const cells = column.levels.map(csvCell)
-    return (row) => (column.codes[row] < 0 ? '' : cells[column.codes[row]])
+    return (row) => text.addText(column.codes[row] < 0 ? '' : cells[column.codes[row]])
   }
   const { values } = column
-  if (column.kind !== 'time') return (row) => csvCell(values[row])
+  if (column.kind !== 'time') {
+    return (row) => {
+      if (!Number.isNaN(values[row])) text.addNumber(values, row)
+    }
+  }
   // Times keep one precision down a column, since pandas leaves mixed ones as text.
   const hasFractions = values.some((time) => Math.abs(time % 1000) >= 1)
   const cellOf = onceInARow((time: number) => formatTime(time, column.clock, hasFractions))
-  return (row) => cellOf(values[row])
+  return (row) => text.addText(cellOf(values[row]))
 }
 
 /** An object for each row, with ISO times and null for missing values. */
@@ -102,19 +119,12 @@ export function valueAt(column: Column, row: number): CsvValue {
   return column.kind === 'time' ? formatTime(column.values[row], column.clock) : column.values[row]
 }
 
-function ended(line: string): string {
-  // Readers skip a blank line, so a lone empty cell is quoted.
-  return `${line || '""'}\n`
-}
-
-function plainCell(value: Exclude<CsvValue, string>): string {
-  if (value == null || Number.isNaN(value)) return ''
-  // JSON has the same digits, but does not cache them, which for fractions only takes time.
-  return Number.isFinite(value) && !Number.isInteger(value) ? JSON.stringify(value) : String(value)
+function lineOf(row: readonly CsvValue[]): string {
+  return `${row.map(csvCell).join(',') || LONE_EMPTY_CELL}\n`
 }
 
 function csvCell(value: CsvValue): string {
-  if (typeof value !== 'string') return plainCell(value)
+  if (typeof value !== 'string') return value == null || Number.isNaN(value) ? '' : String(value)
   const safe = value.replace(CONTROLS, printable)
   // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
   const text = FORMULA_START.test(safe) && !PLAIN_NUMBER.test(safe) ? `'${safe}` : safe

@@ -1,3 +1,5 @@
+import { gather, range } from '../base/rows.ts'
+
 /** Every block has a value for each row of the data set. Models pick rows by index. */
 export type Block = DenseBlock | OneHotBlock | SparseBlock
 
@@ -58,6 +60,16 @@ export function denseRows(
     first += block.names.length
   }
   return into
+}
+
+/** The given rows as an array for each feature. */
+export function denseColumns({ blocks }: Matrix, rows: Int32Array): Float64Array[] {
+  return blocks.flatMap((block) => {
+    if (block.kind === 'dense') return block.columns.map((column) => gather(column, rows))
+    const cells = denseRows(matrixOf([block], ''), rows)
+    const starts = range(0, rows.length).map((row) => row * block.names.length)
+    return block.names.map((_, column) => gather(cells.subarray(column), starts))
+  })
 }
 
 function writeRow(block: Block, row: number, into: Float32Array, start: number): void {

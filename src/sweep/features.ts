@@ -1,10 +1,10 @@
+import { shortenDecimals } from '../base/decimals.ts'
 import { InputError } from '../base/input-error.ts'
-import { shortestDecimal } from '../base/shortest-decimal.ts'
 import { type Column, type Table, tableOf } from '../data/table.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
 import { widestFeatures } from '../evaluate/widest.ts'
 import { loadExperiment } from '../experiment/load.ts'
-import { denseRows } from '../features/matrix.ts'
+import { denseColumns } from '../features/matrix.ts'
 import { keyColumns, labelColumns } from '../predict/columns.ts'
 import type { FileOptions } from './check.ts'
 import { prepare } from './prepare.ts'
@@ -27,12 +27,9 @@ export async function features(file: string, { set }: FileOptions = {}): Promise
       `${names.length} features of ${plan.rows.length} rows are too many to print`,
     )
   }
-  const cells = denseRows(matrix, plan.rows)
-  const columns = names.map((name, column): Column => {
-    const values = new Float64Array(plan.rows.length)
-    for (let row = 0; row < values.length; row++)
-      values[row] = shortestDecimal(cells[row * names.length + column])
-    return { kind: 'number', name, values }
+  const columns = denseColumns(matrix, plan.rows).map((values, at): Column => {
+    shortenDecimals(values)
+    return { kind: 'number', name: names[at], values }
   })
   return tableOf([
     ...keyColumns(dataset, plan.rows),

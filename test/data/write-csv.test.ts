@@ -78,3 +78,25 @@ test('gives a long table in several chunks that lose nothing', () => {
   expect(chunks.length).toBeGreaterThan(1)
   expect(chunks.join('')).toBe(`n\n${rows.join('\n')}\n`)
 })
+
+test('writes any number as String does, across chunks', () => {
+  const digits = fc.oneof(fc.integer({ min: -999, max: 999 }), fc.integer(), fc.maxSafeInteger())
+  const decimals = fc
+    .tuple(digits, fc.integer({ min: -25, max: 12 }))
+    .map(([whole, power]) => Number(`${whole}e${power}`))
+  const edges = [-0, 1e-6, 9.99999999e-7, 1e-14, 999_999_999, 999_999_999.5, 1e9, 100, -Infinity]
+  const drawn = fc.sample(fc.oneof(decimals, fc.double({ noNaN: true })), {
+    seed: 1,
+    numRuns: 20_000,
+  })
+  const values = Float64Array.from([...edges, ...drawn])
+  const chunks = [...tableToCsv(tableOf([{ kind: 'number', name: 'x', values }]))]
+  expect(chunks.length).toBeGreaterThan(1)
+  expect(chunks.join('').split('\n')).toEqual(['x', ...Array.from(values, String), ''])
+})
+
+test('writes texts of any letters and length whole, and quotes a lone empty cell', () => {
+  const levels = ['café 😀', '語'.repeat(100_000)]
+  const table = tableOf([{ kind: 'text', name: 'é', levels, codes: Int32Array.of(0, -1, 1, 0) }])
+  expect([...tableToCsv(table)].join('')).toBe(`é\n${levels[0]}\n""\n${levels[1]}\n${levels[0]}\n`)
+})

@@ -39,8 +39,14 @@ const lineUpOf = oncePer((series: Series) => {
 
 /** The series without the bars at which `values` are missing, so that a step spans each gap. */
 export function withoutGaps(series: Series, values: Float64Array): Series {
-  if (!values.includes(Number.NaN)) return series
+  if (!hasGaps(values)) return series
   return series.map((bars) => bars.filter((bar) => !Number.isNaN(values[bar])))
+}
+
+/** Several times faster than `includes`. */
+function hasGaps(values: Float64Array): boolean {
+  for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) return true
+  return false
 }
 
 /** Each bar's value from `steps` bars earlier in its series. */
