@@ -4,10 +4,16 @@ import type { Value } from '../search/space.ts'
 import type { Experiment } from './experiment.ts'
 
 /**
- * Raise this with any change to Foldwise that changes a trial's parameters or scores. Old sweeps
+ * Raise this with any change to Foldwise that changes the scores of its own models. Old sweeps
  * then stay as they are, and workers of another version decline the new ones.
  */
 export const RESULTS_VERSION = 1
+
+/**
+ * The same for studies and the user's own code, whose scores owe nothing to our models. Raising it
+ * starts every one of them afresh, so only a change in what their code is given or gives back does.
+ */
+const OWN_CODE_VERSION = 1
 
 const MOST_CHANGES_NAMED = 6
 
@@ -17,6 +23,11 @@ export interface Provenance {
   /** The data set's hash; null for the user's own code. */
   readonly dataset: string | null
   readonly resultsVersion: number
+}
+
+/** The version of the results that this Foldwise gives for an experiment. */
+export function resultsVersionOf(experiment: Experiment): number {
+  return 'code' in experiment ? OWN_CODE_VERSION : RESULTS_VERSION
 }
 
 /** Two runs with one identity are one sweep. */

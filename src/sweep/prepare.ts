@@ -8,7 +8,7 @@ import type { Problem } from '../evaluate/problem.ts'
 import { loadCatalog } from '../experiment/catalog.ts'
 import { withPositions } from '../experiment/document.ts'
 import { datasetSpecOf, type TableExperiment } from '../experiment/experiment.ts'
-import { identityOf, type Provenance, RESULTS_VERSION } from '../experiment/identity.ts'
+import { identityOf, type Provenance, resultsVersionOf } from '../experiment/identity.ts'
 import type { LoadedExperiment } from '../experiment/load.ts'
 import type { Opened } from '../queue/threads.ts'
 import { createSearch } from '../search/create-search.ts'
@@ -40,7 +40,7 @@ export function prepare(loaded: LoadedExperiment): Promise<Prepared> {
     const provenance = {
       experiment,
       dataset: dataset ? sha256(dataset) : null,
-      resultsVersion: RESULTS_VERSION,
+      resultsVersion: resultsVersionOf(experiment),
     }
     const key = identityOf(provenance)
     const workload = { key, experiment: pack(experiment), dataset, plans: problem.plans, folder }

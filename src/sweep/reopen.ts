@@ -2,7 +2,7 @@ import { InputError } from '../base/input-error.ts'
 import { pack } from '../base/pack.ts'
 import { isLaterRelease, version } from '../base/package.ts'
 import { openProblem } from '../evaluate/problem.ts'
-import { RESULTS_VERSION } from '../experiment/identity.ts'
+import { resultsVersionOf } from '../experiment/identity.ts'
 import { checkSources } from '../experiment/own-code.ts'
 import type { Opened } from '../queue/threads.ts'
 import { getDataset } from '../store/blobs/datasets.ts'
@@ -16,7 +16,7 @@ export async function reopen(
   folder: string = sweep.folder,
   fetchDataset: typeof getDataset = getDataset,
 ): Promise<Opened> {
-  if (sweep.resultsVersion !== RESULTS_VERSION) {
+  if (sweep.resultsVersion !== resultsVersionOf(sweep.experiment)) {
     throw new InputError(
       `${referenceOf(sweep)} was run by Foldwise ${sweep.version}, whose results this version would not reproduce`,
     )

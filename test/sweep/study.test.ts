@@ -6,7 +6,7 @@ import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { packageFile } from '../../src/base/package.ts'
 import { cancel, createStudy, leaderboard, StudyEnded, showTrial } from '../../src/index.ts'
-import { project } from '../project.ts'
+import { project, tableCsv } from '../project.ts'
 
 const { store, write } = project()
 const BOWL = { space: { x: { float: [-5, 5] } }, direction: 'minimize', seed: 1 }
@@ -75,6 +75,52 @@ test('a stored study shows on leaderboards, and continues as if it had never sto
   expect(trials.map(({ params, value }) => [params, value])).toEqual(
     whole.trials.map(({ params, value }) => [params, value]),
   )
+})
+
+test("a later release with other models goes on with a study and a sweep of one's own code", async () => {
+  write('bowl.mjs', 'export default ({ x }) => ({ loss: x })')
+  write('table.csv', tableCsv(60))
+  const code = {
+    code: { module: 'bowl.mjs' },
+    params: { x: { float: [0, 1] } },
+    objective: { minimize: 'loss' },
+  }
+  const table = {
+    data: { path: 'table.csv' },
+    target: { class: 'label' },
+    models: { decision_tree: {} },
+  }
+  const experiments = Object.entries({ code, table }).map(([name, experiment]) =>
+    write(`${name}.yaml`, { ...experiment, search: { trials: 1 } }),
+  )
+  const script = write(
+    'release.mjs',
+    `import { createStudy, run } from '${pathToFileURL(packageFile('dist/index.js'))}'
+    const store = ${JSON.stringify(store)}
+    const study = createStudy({ ...${JSON.stringify(BOWL)}, store, name: 'lasting' })
+    const trial = await study.ask()
+    await study.tell(trial, 1)
+    console.log(trial.number)
+    for (const file of ${JSON.stringify(experiments)}) {
+      console.log((await run(file, { store, workers: 1 })).sweep)
+    }`,
+  )
+  write(
+    'hooks.mjs',
+    `export async function load(url, context, next) {
+      const module = await next(url, context)
+      if (!url.includes('/dist/chunks/')) return module
+      return { ...module, source: String(module.source).replace(/RESULTS_VERSION ?= ?/, '$&1+') }
+    }`,
+  )
+  const later = write(
+    'later.mjs',
+    `import { register } from 'node:module'; register('./hooks.mjs', import.meta.url)`,
+  )
+  const output = async (...flags) =>
+    (await promisify(execFile)(process.execPath, [...flags, script])).stdout
+  expect(await output()).toBe('0\ncode@1\ntable@1\n')
+  expect(await output('--import', pathToFileURL(later).href)).toBe('1\ncode@1\ntable@2\n')
 })
 
 test('a result is in the store before the next trial begins', async () => {

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { stringify } from 'yaml'
 import { version } from '../../base/package.ts'
 import type { CodeProblem } from '../../evaluate/code/problem.ts'
-import { identityOf, RESULTS_VERSION } from '../../experiment/identity.ts'
+import { identityOf, resultsVersionOf } from '../../experiment/identity.ts'
 import { openStore } from '../../store/open.ts'
 import { findOrCreateSweep, reviseSweep } from '../../store/sweeps/create.ts'
 import type { SweepDefinition } from '../../store/sweeps/sweep.ts'
@@ -89,14 +89,15 @@ function definitionOf({
   metricNames,
 }: CodeProblem): SweepDefinition {
   const { name, seed, params, tags, note } = experiment
+  const resultsVersion = resultsVersionOf(experiment)
   return {
     name,
-    identity: identityOf({ experiment, dataset: null, resultsVersion: RESULTS_VERSION }),
+    identity: identityOf({ experiment, dataset: null, resultsVersion }),
     source: stringify({ name, seed, space: params }),
     experiment,
     folder,
     version,
-    resultsVersion: RESULTS_VERSION,
+    resultsVersion,
     objectives,
     space,
     metricNames,
