@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { PoolConfig } from 'pg'
 import { ownerSocket, prepareFolder, reachOwner } from './embedded/client.ts'
 import { NoStoreError } from './errors.ts'
@@ -11,6 +12,9 @@ export interface OpenOptions {
   readonly create?: boolean
 }
 
+/** An owner that has not answered by then is still starting. */
+const ANSWER_MS = 20
+
 /** Opens the store in a folder or at a `postgres://` URL, and brings its schema up to date. */
 export async function openStore(
   location: string,
@@ -20,7 +24,7 @@ export async function openStore(
     ? await openServer(location)
     : await openFolder(resolve(location), create)
   try {
-    const pending = await pendingMigrations(store.query)
+    const pending = await pendingMigrations(store.prepared)
     if (!create && pending.length === knownMigrations().length) throw new NoStoreError(store.label)
     if (pending.length > 0) await store.transaction(migrate)
     return store
@@ -66,13 +70,18 @@ async function openFolder(folder: string, create: boolean): Promise<Store> {
     max: 1,
     idleTimeoutMillis: 0,
   }
+  const reaching = reachOwner(folder)
   const [store] = await Promise.all([
     import('./pooled-store.ts').then(async ({ PooledStore }) => {
       const store = new PooledStore(folder, true, config)
-      await store.warmUp()
+      const starting = await Promise.race([
+        reaching.then(() => false),
+        sleep(ANSWER_MS, true, { ref: false }),
+      ])
+      if (starting) await store.warmUp()
       return store
     }),
-    reachOwner(folder),
+    reaching,
   ])
   return store
 }

@@ -1,7 +1,8 @@
-import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
+import { sha256 } from '../base/hash.ts'
+import { version } from '../base/package.ts'
 import { isBroken, isPassing, toStoreError } from './errors.ts'
-import { PrismaClient } from './generated/client.ts'
+import type { PrismaClient } from './generated/client.ts'
 import type { Query, Store } from './store.ts'
 
 const ATTEMPTS = 3
@@ -16,10 +17,13 @@ const LONG_STATEMENT_MS = 3_600_000
 const SESSION = `SET timezone = 'UTC'; SET datestyle = 'ISO'; SET extra_float_digits = 1;
   SET default_transaction_isolation = 'read committed'; SET jit = off; SET enable_bitmapscan = off`
 
+/** A prepared statement's plan may be made while a table is tiny, and is kept as it grows. */
+const EMBEDDED_SESSION = `${SESSION}; SET enable_seqscan = off`
+
 /** A store behind a pool of connections, which Prisma and raw SQL share. */
 export class PooledStore implements Store {
   readonly #pool: pg.Pool
-  readonly #prisma: PrismaClient
+  #prisma: Promise<PrismaClient> | undefined
   #closed: Promise<void> | undefined
 
   constructor(
@@ -30,23 +34,34 @@ export class PooledStore implements Store {
     this.#pool = new pg.Pool({
       ...config,
       allowExitOnIdle: true,
-      onConnect: (client) => client.query(SESSION),
+      onConnect: (client) => client.query(embedded ? EMBEDDED_SESSION : SESSION),
     })
     // A broken connection leaves the pool, and fails its query if it has one. Nothing more is needed.
     this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
-    this.#prisma = new PrismaClient({ adapter: new PrismaPg(this.#pool) })
   }
 
   /** Loads Prisma's query compiler, which needs no connection. */
   warmUp(): Promise<void> {
-    return this.#prisma.$connect()
+    return this.prisma((prisma) => prisma.$connect())
   }
 
   readonly query: Query = (text, values) =>
     this.#attempt(ATTEMPTS, async () => (await this.#pool.query(text, values)).rows)
 
-  prisma<Result>(work: (prisma: PrismaClient) => Promise<Result>): Promise<Result> {
-    return this.#attempt(ATTEMPTS, () => work(this.#prisma))
+  /** A server plans quickly, and by statistics that change, so it is left to plan each time. */
+  readonly prepared: Query = (text, values) => {
+    const name = this.embedded ? statementName(text) : undefined
+    return this.#attempt(
+      ATTEMPTS,
+      async () => (await this.#pool.query({ name, text, values })).rows,
+    )
+  }
+
+  /** Prisma is started on first use, since that takes longer than most reads do. */
+  async prisma<Result>(work: (prisma: PrismaClient) => Promise<Result>): Promise<Result> {
+    this.#prisma ??= startPrisma(this.#pool)
+    const prisma = await this.#prisma
+    return this.#attempt(ATTEMPTS, () => work(prisma))
   }
 
   async transaction<Result>(
@@ -74,7 +89,9 @@ export class PooledStore implements Store {
   }
 
   close(): Promise<void> {
-    this.#closed ??= this.#prisma.$disconnect().then(() => this.#pool.end())
+    this.#closed ??= Promise.resolve(this.#prisma)
+      .then((prisma) => prisma?.$disconnect())
+      .then(() => this.#pool.end())
     return this.#closed
   }
 
@@ -91,6 +108,19 @@ export class PooledStore implements Store {
       }
     }
   }
+}
+
+async function startPrisma(pool: pg.Pool): Promise<PrismaClient> {
+  const [{ PrismaPg }, { PrismaClient }] = await Promise.all([
+    import('@prisma/adapter-pg'),
+    import('./generated/client.ts'),
+  ])
+  return new PrismaClient({ adapter: new PrismaPg(pool) })
+}
+
+/** Clients of two releases may share an owner. Postgres keeps 63 bytes of a name. */
+function statementName(text: string): string {
+  return sha256(version + text).slice(0, 32)
 }
 
 /** A client that freezes in a transaction must not hold its locks for ever. */

@@ -12,6 +12,11 @@ export interface Store {
   readonly label: string
   readonly embedded: boolean
   readonly query: Query
+  /**
+   * For a statement that runs often, and whose text is one of a few. An embedded store plans it once
+   * for all its clients, so that plan must suit any values and a store of any size.
+   */
+  readonly prepared: Query
   /** @internal Left out of the library's declarations, which need no Prisma then. */
   prisma<Result>(work: (prisma: PrismaClient) => Promise<Result>): Promise<Result>
   /**

@@ -8,8 +8,8 @@ import { leaderboard } from '../store/leaderboard/leaderboard.ts'
 import type { Store } from '../store/store.ts'
 import { referenceOf, type Sweep } from '../store/sweeps/sweep.ts'
 import { getTrial } from '../store/trials/read.ts'
-import { canWin, type EndedTrial } from '../store/trials/trial.ts'
-import { byFront, frontsOf } from './fronts.ts'
+import { canWin, type EndedTrial, type StoredTrial } from '../store/trials/trial.ts'
+import { byFront, type Fronts, frontsOf } from './fronts.ts'
 
 /** A row of a leaderboard. It holds nothing that differs between two runs of one sweep. */
 export interface RankedTrial {
@@ -64,8 +64,7 @@ export async function rankTrials(
     name === undefined
       ? undefined
       : { name, direction: query.direction ?? directionOf(name, first) }
-  const fronts =
-    sweeps.length === 1 && first.objectives.length > 1 ? await frontsOf(store, first) : undefined
+  const fronts = sweeps.length === 1 ? await frontsIfAny(store, first) : undefined
   const trials =
     fronts && !by
       ? await byFront(store, first, fronts, { ...query, by })
@@ -73,11 +72,11 @@ export async function rankTrials(
 
   const views = new Map<number, (trial: EndedTrial) => RankedTrial>()
   for (const sweep of sweeps) {
-    const best = sweep.best && (await getTrial(store, sweep.id, sweep.best.number))
+    const bestFolds = await bestFoldsOf(store, sweep)
     const label = sweeps.length > 1 ? referenceOf(sweep) : undefined
     views.set(sweep.id, (trial) => ({
       sweep: label,
-      ...viewOf(trial, sweep, best?.result?.folds),
+      ...viewOf(trial, sweep, bestFolds),
       pareto_rank: fronts?.ranks.get(trial.number),
     }))
   }
@@ -88,9 +87,14 @@ export async function rankTrials(
 export async function rankedTrial(
   store: Store,
   sweep: Sweep,
-  number: number,
+  { number, params }: StoredTrial,
+  result: TrialResult,
 ): Promise<RankedTrial> {
-  return (await rankTrials(store, [sweep], { where: `number = ${number}` }))[0]
+  const ended = { sweepId: sweep.id, number, params, value: result.values[0] ?? null, ...result }
+  return {
+    ...viewOf(ended, sweep, await bestFoldsOf(store, sweep)),
+    pareto_rank: (await frontsIfAny(store, sweep))?.ranks.get(number),
+  }
 }
 
 /** Why the scores of these sweeps do not compare, if they do not. */
@@ -105,6 +109,18 @@ export function incomparability(sweeps: readonly Sweep[]): string | undefined {
     (facet) => new Set(sweeps.map((sweep) => JSON.stringify(facets[facet](sweep)))).size > 1,
   )
   return differing && `these sweeps have different ${differing}, so their scores do not compare`
+}
+
+async function frontsIfAny(store: Store, sweep: Sweep): Promise<Fronts | undefined> {
+  return sweep.objectives.length > 1 ? frontsOf(store, sweep) : undefined
+}
+
+/** What other trials may tie with, in a sweep whose folds allow that test. */
+async function bestFoldsOf(
+  store: Store,
+  { id, best, setup }: Sweep,
+): Promise<readonly Metrics[] | undefined> {
+  return best && setup.overlap ? (await getTrial(store, id, best.number))?.result?.folds : undefined
 }
 
 function viewOf(trial: EndedTrial, sweep: Sweep, bestFolds?: readonly Metrics[]): RankedTrial {

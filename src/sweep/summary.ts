@@ -76,19 +76,14 @@ export async function summaryOf(store: Store, sweep: Sweep): Promise<SweepSummar
   const { baselines, cautions, repeats } = sweep.setup
   const { conclusion } = sweep
   const top = await rankTrials(store, [sweep], { top: TOP })
-  // With several objectives, the winner of a tie on the first may stand anywhere on the front.
-  const best =
-    sweep.best &&
-    (top.find(({ number }) => number === sweep.best?.number) ??
-      (await rankedTrial(store, sweep, sweep.best.number)))
-  const result =
-    best && repeats > 1 ? (await getTrial(store, sweep.id, best.number))?.result : undefined
+  const winner = sweep.best && (await getTrial(store, sweep.id, sweep.best.number))
+  const result = winner?.result
   return {
     ...headingOf(sweep),
     objectives: sweep.objectives,
-    best: best ?? null,
+    best: result ? await rankedTrial(store, sweep, winner, result) : null,
     top,
-    spread: result && spreadOverRepeats(result, repeats),
+    spread: result && repeats > 1 ? spreadOverRepeats(result, repeats) : undefined,
     baselines,
     holdout: conclusion?.holdout ?? null,
     verdict: conclusion?.verdict ?? null,

@@ -60,12 +60,13 @@ export async function trialDetails(
   sweep: Sweep,
   number: number,
 ): Promise<TrialDetails | PendingTrial> {
-  const { params, result } = await storedTrial(store, sweep, number)
+  const trial = await storedTrial(store, sweep, number)
+  const { params, result } = trial
   if (!result) {
     const [running] = await readProgress(store, sweep.id, number)
     return { number, state: 'pending', params, progress: running?.curves as TrialProgress }
   }
-  const ranked = await rankedTrial(store, sweep, number)
+  const ranked = await rankedTrial(store, sweep, trial, result)
   const { repeats } = sweep.setup
   const artifacts = await listArtifacts(store, sweep.id, number)
   return {

@@ -152,3 +152,33 @@ test('a file is no place for a store', async () => {
   writeFileSync(file, '')
   await expect(openStore(file)).rejects.toThrow('it is a file')
 })
+
+test('clients share a prepared statement, whichever of them fails or leaves', async () => {
+  const folder = newFolder()
+  const [first, second] = await Promise.all([open(folder), open(folder)])
+  const share = (store, by) => store.prepared('SELECT 12 / $1::integer AS share FROM late', [by])
+  await expect(share(first, 1)).rejects.toThrow('"late" does not exist')
+  await second.query('CREATE TABLE late AS SELECT 1')
+  await expect(share(first, 0)).rejects.toThrow('division by zero')
+  const shares = await Promise.all([share(first, 2), share(second, 3)])
+  expect(shares).toEqual([[{ share: 6 }], [{ share: 4 }]])
+  await first.close()
+  expect(await share(second, 4)).toEqual([{ share: 3 }])
+
+  const { lease } = await runningSweep(second)
+  await second.query('VACUUM')
+  for (let number = 0; number < 20; number++) {
+    await saveTrials(second, lease, { proposals: [{ number, params: {} }] })
+  }
+  const [saving] = await second.query(
+    `SELECT name, generic_plans::integer, cardinality(parameter_types) AS count
+     FROM pg_prepared_statements WHERE statement LIKE '%INSERT INTO foldwise.trial%'`,
+  )
+  // Postgres plans a statement's first five runs one by one.
+  expect(saving.generic_plans).toBe(21 - 5)
+  // The plan was made for empty tables, and must do for large ones.
+  const nulls = Array(saving.count).fill('null')
+  const plan = JSON.stringify(await second.query(`EXPLAIN EXECUTE "${saving.name}" (${nulls})`))
+  expect(plan).toContain('Index Scan using trial_pkey')
+  expect(plan).not.toContain('Seq Scan')
+})

@@ -67,19 +67,18 @@ export async function keepArtifacts(
 }
 
 /** The artifacts of a sweep, or of one of its trials. */
-export async function listArtifacts(
+export function listArtifacts(
   store: Store,
   sweepId: number,
   trial?: number,
 ): Promise<ArtifactEntry[]> {
-  const rows = await store.prisma(({ artifact }) =>
-    artifact.findMany({
-      where: { sweepId, trial },
-      select: { trial: true, name: true, mediaType: true, blob: { select: { size: true } } },
-      orderBy: [{ trial: 'asc' }, { name: 'asc' }],
-    }),
+  return store.prepared<ArtifactEntry>(
+    `SELECT trial, name, media_type AS "mediaType",
+       (SELECT size::float8 FROM foldwise.blob WHERE hash = artifact.hash) AS size
+     FROM foldwise.artifact WHERE sweep_id = $1 ${trial === undefined ? '' : 'AND trial = $2'}
+     ORDER BY trial, name`,
+    trial === undefined ? [sweepId] : [sweepId, trial],
   )
-  return rows.map(({ blob, ...entry }) => ({ ...entry, size: Number(blob.size) }))
 }
 
 export async function getArtifact(

@@ -6,6 +6,7 @@
 export const SSL_REQUEST = Buffer.from([0, 0, 0, 8, 0x04, 0xd2, 0x16, 0x2f])
 export const NO_SSL = Buffer.from('N')
 
+const PARSE = 'P'.charCodeAt(0)
 const QUERY = 'Q'.charCodeAt(0)
 const SYNC = 'S'.charCodeAt(0)
 const HEADER = 5
@@ -18,6 +19,15 @@ function message(type: string, content: string): Buffer {
 
 /** AuthenticationOk and ReadyForQuery. Whoever can open the socket may use the store. */
 export const WELCOME = Buffer.concat([message('R', '\0\0\0\0'), message('Z', 'I')])
+
+export const PARSE_COMPLETE = message('1', '')
+
+/** If a request begins by preparing a named statement: that name, and the rest of the request. */
+export function namedStatement(request: Buffer): { name: string; rest: Buffer } | undefined {
+  if (request[0] !== PARSE) return undefined
+  const name = request.toString('utf8', HEADER, request.indexOf(0, HEADER))
+  return name === '' ? undefined : { name, rest: request.subarray(1 + request.readInt32BE(1)) }
+}
 
 export function queryMessage(sql: string): Buffer {
   return message('Q', `${sql}\0`)

@@ -1,6 +1,14 @@
 import type { Socket } from 'node:net'
 import type { Engine } from './engine.ts'
-import { fatalMessage, NO_SSL, RequestReader, SSL_REQUEST, WELCOME } from './protocol.ts'
+import {
+  fatalMessage,
+  NO_SSL,
+  namedStatement,
+  PARSE_COMPLETE,
+  RequestReader,
+  SSL_REQUEST,
+  WELCOME,
+} from './protocol.ts'
 
 /** How long a client may sit in a transaction, frozen perhaps, while others wait for it. */
 const LONGEST_SILENCE_MS = 20_000
@@ -16,6 +24,7 @@ interface Request {
  */
 export class SharedSession {
   readonly #engine: Engine
+  readonly #prepared = new Set<string>()
   #waiting: Request[] = []
   #inTransaction: Socket | undefined
   #silence: NodeJS.Timeout | undefined
@@ -55,12 +64,26 @@ export class SharedSession {
       const [{ client, bytes }] = this.#waiting.splice(place, 1)
       clearTimeout(this.#silence)
       this.#silence = undefined
-      client.write(this.#engine.execute(bytes))
+      client.write(this.#execute(bytes))
       this.#inTransaction = this.#engine.inTransaction() ? client : undefined
       this.#changed = true
     }
     if (this.#waiting.length > 0)
       this.#silence ??= setTimeout(() => this.#evict(), LONGEST_SILENCE_MS)
+  }
+
+  /**
+   * Every client prepares a statement before it first uses it, and Postgres refuses a name that the
+   * session has already. A name stands for one text, so later clients share the first one's.
+   */
+  #execute(request: Buffer): Uint8Array {
+    const statement = namedStatement(request)
+    if (statement && this.#prepared.has(statement.name)) {
+      return Buffer.concat([PARSE_COMPLETE, this.#engine.execute(statement.rest)])
+    }
+    const reply = this.#engine.execute(request)
+    if (statement && reply[0] === PARSE_COMPLETE[0]) this.#prepared.add(statement.name)
+    return reply
   }
 
   #evict(): void {

@@ -42,8 +42,10 @@ export async function leaderboard(
     ({ objectives: [first] }) => first.name === by?.name && first.direction === by.direction,
   )
   const query: LeaderboardQuery = isObjective ? rest : { ...rest, by }
+  const isPlain = sweeps.length === 1 && !query.where && !query.by && !query.per?.length
+  const execute = isPlain ? store.prepared : store.query
   const run = async ({ text, values }: Statement): Promise<EndedTrial[]> =>
-    (await store.query<EndedRow>(text, values)).map(toEndedTrial)
+    (await execute<EndedRow>(text, values)).map(toEndedTrial)
   // Postgres cannot guess how many trials a filter on JSON keeps. Walking the index is best when
   // it keeps many and several times slower than a scan when it keeps few, so we try a short walk.
   if (query.where && query.top && !query.by && !query.per?.length && sweeps.length === 1) {

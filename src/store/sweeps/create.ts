@@ -4,7 +4,7 @@ import type { Store } from '../store.ts'
 import { jsonOrNull, storable } from '../text.ts'
 import { annotateSweep } from './annotate.ts'
 import type { Lease } from './lease.ts'
-import { readSweeps } from './read.ts'
+import { listSweeps } from './read.ts'
 import type { Sweep, SweepDefinition } from './sweep.ts'
 
 export interface FoundSweep {
@@ -23,7 +23,7 @@ export async function findOrCreateSweep(
   const { identity, objectives, tags = [], note } = definition
   let created = false
   for (;;) {
-    const namesakes = await readSweeps(store, { name })
+    const namesakes = await listSweeps(store, { name })
     const sweep = namesakes.find((candidate) => candidate.identity === identity)
     if (sweep) {
       const last = created ? namesakes.find((other) => other !== sweep) : namesakes[0]

@@ -1,7 +1,8 @@
 import { InputError } from '../../base/input-error.ts'
 import { suggest } from '../../base/suggest.ts'
 import type { Direction } from '../../search/space.ts'
-import type { Prisma, Sweep as SweepRow } from '../generated/client.ts'
+import type { Sweep as SweepRow } from '../generated/client.ts'
+import { Parameters } from '../leaderboard/fields.ts'
 import type { Store } from '../store.ts'
 import { storable } from '../text.ts'
 import { type Holder, isDead } from './holder.ts'
@@ -17,14 +18,7 @@ export interface SweepFilter {
 
 /** The one last run comes first. */
 export function listSweeps(store: Store, { name, tags, note }: SweepFilter = {}): Promise<Sweep[]> {
-  return readSweeps(store, {
-    name: name === undefined ? undefined : storable(name),
-    tags: tags?.length ? { hasEvery: tags.map(storable) } : undefined,
-    // Prisma hands the text to LIKE as it is.
-    note: note
-      ? { contains: storable(note).replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' }
-      : undefined,
-  })
+  return readSweeps(store, { name, tags, note })
 }
 
 export async function getSweep(store: Store, id: number): Promise<Sweep | undefined> {
@@ -33,7 +27,7 @@ export async function getSweep(store: Store, id: number): Promise<Sweep | undefi
 
 /** The sweep that a user means by NAME (the one last run) or NAME@N (the Nth of that name). */
 export async function findSweep(store: Store, reference: string): Promise<Sweep> {
-  const [last] = await readSweeps(store, { name: storable(reference) }, 1)
+  const [last] = await readSweeps(store, { name: reference }, 1)
   if (last) return last
   const [, name = reference, ordinal] = /^(.+)@(\d+)$/s.exec(reference) ?? []
   const namesakes = await listSweeps(store, { name })
@@ -54,37 +48,49 @@ export async function findSweep(store: Store, reference: string): Promise<Sweep>
   throw new InputError(`there is no sweep "${name}" in ${store.label}${advice}`)
 }
 
-interface Standing {
-  readonly id: number
+/** A sweep with its best trial, and the database's time. */
+interface Row extends Omit<SweepRow, 'leaseNumber'> {
   readonly now: Date
   readonly number: number | null
   readonly value: number | null
 }
 
-/** @internal Its filter is a type of Prisma, which users do not have. */
-export async function readSweeps(
+const COLUMNS = `id, name, ordinal, identity, source, experiment, setup, folder, version, objectives,
+  directions, space, wanted, tags, note, state, reason, conclusion, proposed, complete, pruned, failed,
+  starting_trials AS "startingTrials", data_hash AS "dataHash", results_version AS "resultsVersion",
+  metric_names AS "metricNames", git_commit AS commit, lease_holder AS "leaseHolder",
+  lease_expires_at AS "leaseExpiresAt", created_at AS "createdAt", last_run_at AS "lastRunAt",
+  ended_at AS "endedAt", now(), best.number, best.value`
+
+const LAST_RUN_FIRST = 'ORDER BY last_run_at DESC, id DESC'
+
+async function readSweeps(
   store: Store,
-  where: Prisma.SweepWhereInput,
-  take?: number,
+  { id, name, tags, note }: SweepFilter & { readonly id?: number },
+  most: 1 | 'ALL' = 'ALL',
 ): Promise<Sweep[]> {
-  const rows = await store.prisma(({ sweep }) =>
-    sweep.findMany({ where, take, orderBy: [{ lastRunAt: 'desc' }, { id: 'desc' }] }),
-  )
-  if (rows.length === 0) return []
-  const standings = await store.query<Standing>(
-    `SELECT id, now(), best.number, best.value
-     FROM unnest($1::integer[]) WITH ORDINALITY wanted (id, place)
+  const parameters = new Parameters()
+  const conditions = [
+    id !== undefined && `id = ${parameters.add(id, 'integer')}`,
+    name !== undefined && `name = ${parameters.add(storable(name), 'text')}`,
+    tags?.length && `tags @> ${parameters.add(tags.map(storable), 'text[]')}`,
+    note && `strpos(lower(note), lower(${parameters.add(storable(note), 'text')})) > 0`,
+  ]
+  const where = conditions.filter(Boolean).join(' AND ') || 'true'
+  const rows = await store.prepared<Row>(
+    `SELECT ${COLUMNS}
+     FROM (SELECT * FROM foldwise.sweep WHERE ${where} ${LAST_RUN_FIRST} LIMIT ${most}) kept
      LEFT JOIN LATERAL (
        SELECT best_trial AS number, best_value AS value FROM foldwise.sweeps WHERE sweep_id = id LIMIT 1
      ) best ON true
-     ORDER BY place`,
-    [rows.map((row) => row.id)],
+     ${LAST_RUN_FIRST}`,
+    parameters.values,
   )
-  return rows.map((row, index) => toSweep(row, standings[index]))
+  return rows.map(toSweep)
 }
 
-function toSweep(row: SweepRow, { now, number, value }: Standing): Sweep {
-  const { complete, pruned, failed } = row
+function toSweep(row: Row): Sweep {
+  const { complete, pruned, failed, now, number, value } = row
   const holder = row.leaseHolder as Holder | null
   const live = holder && row.leaseExpiresAt && row.leaseExpiresAt > now && !isDead(holder)
   const abandoned = row.state === 'running' && !live

@@ -52,7 +52,7 @@ export async function getTrial(
   number: number,
 ): Promise<StoredTrial | undefined> {
   if (!Number.isInteger(number) || number < 0 || number > LARGEST_INTEGER) return undefined
-  const rows = await store.query<WholeRow>(WHOLE, [sweepId, number, number + 1])
+  const rows = await store.prepared<WholeRow>(WHOLE, [sweepId, number, number + 1])
   return rows.map(toTrial)[0]
 }
 

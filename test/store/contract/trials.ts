@@ -112,13 +112,12 @@ export function trialContract(store: () => Store) {
     const { sweep, lease } = await runningSweep(store())
     const numbers = [...Array(300).keys()]
     let passedOver = 0
-    const explaining = {
-      query: async (text, values) => {
-        const plan = JSON.stringify(await store().query(`EXPLAIN ANALYZE ${text}`, values))
-        for (const [, rows] of plan.matchAll(/Removed by Join Filter: (\d+)/g)) passedOver += +rows
-        return text.includes('INSERT') ? [{}] : []
-      },
-    } as Store
+    const explain = async (text, values) => {
+      const plan = JSON.stringify(await store().query(`EXPLAIN ANALYZE ${text}`, values))
+      for (const [, rows] of plan.matchAll(/Removed by Join Filter: (\d+)/g)) passedOver += +rows
+      return text.includes('INSERT') ? [{}] : []
+    }
+    const explaining = { query: explain, prepared: explain } as Store
     await saveTrials(explaining, lease, {
       proposals: numbers.map((number) => ({ number, params: {} })),
       results: numbers.map((number) => ({ number, result: result(number) })),
