@@ -6,6 +6,8 @@ const ZERO = 48
 const LAST_ASCII = 127
 /** The most bytes of UTF-8 that one unit of a string takes. */
 const BYTES_PER_UNIT = 3
+/** Up to this length, copying ASCII costs less than a call of `write`. */
+const LONGEST_BY_LETTER = 16
 const LONGEST_NUMBER = '-0.0000012345678901234567'.length
 /** `String` writes smaller numbers with an exponent. */
 const MOST_DECIMALS = decimalsOfNine(1e-6)
@@ -31,15 +33,12 @@ export class TextBuffer {
   addText(text: string): void {
     const bytes = this.#withRoom(BYTES_PER_UNIT * text.length)
     const start = this.length
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at)
-      if (code > LAST_ASCII) {
-        this.length += bytes.write(text, start)
-        return
-      }
-      bytes[start + at] = code
+    let at = 0
+    if (text.length <= LONGEST_BY_LETTER) {
+      for (; at < text.length && text.charCodeAt(at) <= LAST_ASCII; at++)
+        bytes[start + at] = text.charCodeAt(at)
     }
-    this.length += text.length
+    this.length += at === text.length ? at : bytes.write(text, start)
   }
 
   /** Adds `values[row]` as `String` writes it. Passed alone, a fraction would be put on the heap. */

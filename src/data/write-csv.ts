@@ -81,11 +81,15 @@ function writeRow(writers: readonly CellWriter[], row: number, text: TextBuffer)
   text.addByte(LF)
 }
 
-/** A text is escaped once, and so is a run of equal times. */
+/** A category is escaped once, and a run of equal times is formatted once. */
 function writerOf(column: Column, text: TextBuffer): CellWriter {
   if (column.kind === 'text') {
-    const cells = column.levels.map(csvCell)
-    return (row) => text.addText(column.codes[row] < 0 ? '' : cells[column.codes[row]])
+    const { codes, levels } = column
+    // Where few texts repeat, keeping them all escaped would only burden the heap.
+    const cells = 2 * levels.length < codes.length ? levels.map(csvCell) : []
+    return (row) => {
+      if (codes[row] >= 0) text.addText(cells[codes[row]] ?? csvCell(levels[codes[row]]))
+    }
   }
   const { values } = column
   if (column.kind !== 'time') {

@@ -39,14 +39,15 @@ const lineUpOf = oncePer((series: Series) => {
 
 /** The series without the bars at which `values` are missing, so that a step spans each gap. */
 export function withoutGaps(series: Series, values: Float64Array): Series {
-  if (!hasGaps(values)) return series
-  return series.map((bars) => bars.filter((bar) => !Number.isNaN(values[bar])))
-}
-
-/** Several times faster than `includes`. */
-function hasGaps(values: Float64Array): boolean {
-  for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) return true
-  return false
+  if (!values.includes(Number.NaN)) return series
+  return series.map((bars) => {
+    const kept = new Int32Array(bars.length)
+    let count = 0
+    for (let at = 0; at < bars.length; at++) {
+      if (!Number.isNaN(values[bars[at]])) kept[count++] = bars[at]
+    }
+    return kept.subarray(0, count)
+  })
 }
 
 /** Each bar's value from `steps` bars earlier in its series. */

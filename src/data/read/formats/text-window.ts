@@ -38,7 +38,11 @@ export class TextWindow {
       const { done = false, value: piece = '' } = await this.#pieces.next()
       this.isLast = done
       const room = length + BYTES_PER_UNIT * piece.length + 1
-      if (room > this.#store.length) this.#store = Buffer.concat([this.#store], 2 * room)
+      if (room > this.#store.length) {
+        const store = Buffer.allocUnsafe(2 * room)
+        this.#store.copy(store, 0, 0, length)
+        this.#store = store
+      }
       length += this.#store.write(piece, length)
     }
     this.#store[length] = LF

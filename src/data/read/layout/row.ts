@@ -16,6 +16,7 @@ export function isComment(row: Row): boolean {
 
 /** Whether blank lines stand between two rows. */
 export function areApart(above: Row, below: Row): boolean {
+  if (below.line === above.line + 1) return false
   return below.line > above.line + above.cells.join().split(/\r\n?|\n/).length
 }
 
