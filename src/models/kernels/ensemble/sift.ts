@@ -3,10 +3,11 @@
  * parents, so one pass over the forks brings each row to its leaf.
  */
 
-import { moveOn, moveOnByCodes, toBytes } from '../tree-bytes'
+import { moveOn, toBytes } from '../tree-bytes'
 import { clearVectors, record } from '../tree-memory'
 import { Fork } from '../tree-node'
 import { isCoded, stride, values } from './batch'
+import { siftCodes } from './sift-codes'
 
 /** The index of a node must fit in a byte. */
 export const MOST_SIFTED = 256
@@ -15,24 +16,19 @@ export const MOST_SIFTED = 256
 export function sift(tree: usize, nodeCount: i32, count: i32, reached: usize): void {
   const end = reached + count
   clearVectors(reached, count)
+  if (isCoded) siftCodes(tree, nodeCount, reached, end)
+  else siftFloats(tree, nodeCount, reached, end)
+}
+
+function siftFloats(tree: usize, nodeCount: i32, reached: usize, end: usize): void {
   for (let node = 0; node < nodeCount; node++) {
     const fork = record<Fork>(tree, node)
     if (fork.test < 0) continue
-    if (isCoded) {
-      passCodes(fork, node, values + usize((fork.test >> 1) * stride), reached, end)
-      continue
-    }
     const column = values + usize((fork.test >> 1) * stride) * 4
     // A missing value fails any comparison, so the one is made whose failure sends it its way.
     if (fork.test & 1) passAtMost(fork, node, column, reached, end)
     else passAtLeast(fork, node, column, reached, end)
   }
-}
-
-/** Codes wrap around, so the range that goes right can take in the 0 of missing values. */
-function passCodes(fork: Fork, node: i32, codes: usize, at: usize, end: usize): void {
-  const first = i32(fork.threshold)
-  moveOnByCodes(at, end, node, fork.left, codes, first, 255 - first + (fork.test & 1))
 }
 
 function passAtMost(fork: Fork, node: i32, column: usize, at: usize, end: usize): void {
