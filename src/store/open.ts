@@ -60,9 +60,12 @@ async function openServer(url: string): Promise<Store> {
 
 async function openFolder(folder: string, create: boolean): Promise<Store> {
   prepareFolder(folder, create)
+  const reaching = reachOwner(folder)
+  // A later connection follows a broken one, and may have to start another owner.
+  const unused = [reaching]
   // Every setting is spelled out, so that the user's PG* variables have no say.
   const config: PoolConfig = {
-    stream: () => ownerSocket(folder),
+    stream: () => ownerSocket(unused.pop() ?? reachOwner(folder)),
     user: 'postgres',
     database: 'postgres',
     ssl: false,
@@ -70,7 +73,6 @@ async function openFolder(folder: string, create: boolean): Promise<Store> {
     max: 1,
     idleTimeoutMillis: 0,
   }
-  const reaching = reachOwner(folder)
   const [store] = await Promise.all([
     import('./pooled-store.ts').then(async ({ PooledStore }) => {
       const store = new PooledStore(folder, true, config)

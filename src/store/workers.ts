@@ -1,3 +1,4 @@
+import type { Worker } from './generated/client.ts'
 import type { Store } from './store.ts'
 import { storable } from './text.ts'
 
@@ -42,11 +43,12 @@ export async function recordHeartbeat(store: Store, heartbeat: Heartbeat): Promi
 }
 
 export async function listWorkers(store: Store): Promise<WorkerStatus[]> {
-  const rows = await store.prisma(({ worker }) =>
-    worker.findMany({ orderBy: [{ host: 'asc' }, { pid: 'asc' }] }),
+  const rows = await store.prepared<Worker & { now: Date }>(
+    `SELECT id, host, pid, threads, busy, load, version, note,
+       started_at AS "startedAt", seen_at AS "seenAt", now()
+     FROM foldwise.worker ORDER BY host, pid`,
   )
-  const [{ now }] = await store.query<{ now: Date }>('SELECT now()')
-  return rows.map((row) => {
+  return rows.map(({ now, ...row }) => {
     const silentSeconds = Math.max(0, now.getTime() - row.seenAt.getTime()) / 1000
     return {
       ...row,

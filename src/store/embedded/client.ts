@@ -37,12 +37,12 @@ export function prepareFolder(folder: string, create: boolean): void {
   }
 }
 
-/** A socket for `pg` that leads to the folder's owner, whatever host `pg` asks it for. */
-export function ownerSocket(folder: string): Socket {
+/** A socket for `pg` that leads to an owner, whatever host `pg` asks it for. */
+export function ownerSocket(address: Promise<string>): Socket {
   const socket = new Socket()
   const connectTo = socket.connect.bind(socket)
   socket.connect = () => {
-    reachOwner(folder).then(
+    address.then(
       (path) => connectTo({ path }),
       (error) => socket.destroy(error),
     )
