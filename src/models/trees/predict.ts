@@ -2,9 +2,8 @@ import type { Query } from '../model.ts'
 import { softmax } from '../numeric/softmax.ts'
 import type { Cuts } from './bins.ts'
 import { codedColumns } from './coded-columns.ts'
-import { descend, type TreeBatch } from './descend.ts'
 import { type Ensemble, NODE_WORDS, treeCount } from './ensemble.ts'
-import { treeKernel } from './tree-kernel.ts'
+import { type TreeKernel, treeKernel } from './tree-kernel.ts'
 import { UsedColumns } from './used-columns.ts'
 
 interface Walker {
@@ -12,6 +11,9 @@ interface Walker {
 }
 
 const ensembleKernel = treeKernel<Walker>('ensemble')
+
+/** The one ensemble, if any, that the kernel holds whole. A live program asks it for row after row. */
+let inKernel = new WeakMap<Ensemble, UsedColumns>()
 
 /** Trees and rows go to the kernel in batches, so that its memory stays small. */
 const BATCH_NODES = 2 ** 20
@@ -22,10 +24,10 @@ const SIFTED_AT_ONCE = 64
 /** Mirrors `kernels/ensemble/sift.ts`. Only sifting reads codes. */
 const MOST_SIFTED = 256
 
-/** So few rows do not repay copying the trees into the kernel. */
-const FEW_ROWS = 8
-
-interface Job extends TreeBatch {
+/** Tree t adds its leaves `t × shift` outputs further on. */
+interface Job {
+  readonly outputs: number
+  readonly shift: number
   readonly cuts?: Cuts
 }
 
@@ -57,31 +59,31 @@ function isSifted(starts: Ensemble['starts']): boolean {
   return starts.subarray(1).every((end, tree) => end - starts[tree] <= MOST_SIFTED)
 }
 
-function walk(ensemble: Ensemble, query: Query, job: Omit<Job, 'first' | 'end'>): Float64Array {
+function walk(ensemble: Ensemble, query: Query, job: Job): Float64Array {
   const { starts } = ensemble
   const sums = new Float64Array(query.rows.length * job.outputs)
-  const add = query.rows.length <= FEW_ROWS ? descend : addTrees
   for (let first = 0, end = 0; first < treeCount(ensemble); first = end) {
     while (end < treeCount(ensemble) && starts[end] - starts[first] < BATCH_NODES) end++
-    add(ensemble, { ...job, first, end }, query, sums)
+    addTrees(ensemble, { ...job, first, end }, query, sums)
   }
   return sums
 }
 
+/** Adds the trees from `first` up to `end`. */
 function addTrees(
-  { nodes, starts, featureCount }: Ensemble,
-  { first, end, outputs, shift, cuts }: Job,
+  ensemble: Ensemble,
+  { first, end, outputs, shift, cuts }: Job & { first: number; end: number },
   query: Query,
   result: Float64Array,
 ): void {
   const { features, rows } = query
+  const { starts } = ensemble
   const kernel = ensembleKernel()
-  const trees = nodes.subarray(starts[first] * NODE_WORDS, starts[end] * NODE_WORDS)
-  kernel.set({ nodes: trees })
-  const copy = new Int32Array(kernel.buffer, kernel.address('nodes'), trees.length)
-  const used = new UsedColumns(copy, featureCount)
+  const { copy, used } = place(kernel, ensemble, first, end)
   const columns = used.features.length
   const writeCodes = isSifted(starts) ? codedColumns(copy, used.features, query, cuts) : undefined
+  // Coding has rewritten the copy's thresholds.
+  if (!writeCodes && end - first === treeCount(ensemble)) inKernel.set(ensemble, used)
   const most = Math.min(rows.length, BATCH_ROWS, BATCH_VALUES / columns)
   const stride = SIFTED_AT_ONCE * Math.ceil(most / SIFTED_AT_ONCE)
   kernel.set({
@@ -106,6 +108,22 @@ function addTrees(
     }
     addTransposed(result.subarray(start * outputs, (start + batch.length) * outputs), sums, outputs)
   }
+}
+
+/** Puts the trees first in the kernel's memory, unless they are still there. */
+function place(
+  kernel: TreeKernel<Walker>,
+  ensemble: Ensemble,
+  first: number,
+  end: number,
+): { copy: Int32Array; used: UsedColumns } {
+  const { nodes, starts, featureCount } = ensemble
+  const trees = nodes.subarray(starts[first] * NODE_WORDS, starts[end] * NODE_WORDS)
+  const known = inKernel.get(ensemble)
+  inKernel = new WeakMap()
+  kernel.set({ nodes: known ? kernel.allocate(trees.byteLength) : trees })
+  const copy = new Int32Array(kernel.buffer, kernel.address('nodes'), trees.length)
+  return { copy, used: known ?? new UsedColumns(copy, featureCount) }
 }
 
 /** `to` is rows × outputs, and `sums` outputs × at least as many rows. */

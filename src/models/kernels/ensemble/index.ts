@@ -2,11 +2,14 @@
 
 import { increase, read, record, write } from '../tree-memory'
 import { Fork, Leaf } from '../tree-node'
-import { nodes, spare, stride, sums } from './batch'
+import { isCoded, nodes, spare, stride, sums } from './batch'
 import { MOST_SIFTED, sift } from './sift'
 import { walk } from './walk'
 
 export * from './batch'
+
+/** So few rows leave most of even a small tree unvisited. */
+const FEW_ROWS = 4
 
 /** f64 by node of a sifted tree. */
 const LEAF_VALUES = memory.data(MOST_SIFTED * 8, 16)
@@ -14,7 +17,7 @@ const LEAF_VALUES = memory.data(MOST_SIFTED * 8, 16)
 /** Adds the leaves of a tree to the sums of `count` rows, `shift` outputs further on. */
 export function addTree(firstNode: i32, nodeCount: i32, count: i32, shift: i32): void {
   const tree = nodes + usize(firstNode) * offsetof<Fork>()
-  if (nodeCount > MOST_SIFTED) {
+  if (nodeCount > MOST_SIFTED || (count <= FEW_ROWS && !isCoded)) {
     walk(tree, nodeCount, count, spare)
     addLeaves<i32>(tree, spare, count, shift)
     return

@@ -26,3 +26,12 @@ test.each(MODELS.flatMap((model) => [0, 2, 3].map((classes) => [model.type, clas
     expect(inThrees).toEqual([...predict()])
   },
 )
+
+test('two models that take turns each keep their own predictions', () => {
+  const models = [0, 2].map((classes) => fitted(MODELS[0], {}, features, labelsOf(signal, classes)))
+  const whole = models.map(({ predict }) => [...predict(range(0, 2))])
+  for (const turn of [0, 0, 1, 1, 0, 1, 0, 0]) {
+    expect([...models[turn].predict(range(0, 2))]).toEqual(whole[turn])
+  }
+  expect(whole[0]).not.toEqual(whole[1])
+})
