@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { gunzipSync } from 'node:zlib'
+import { brotliDecompressSync, gunzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { cancel, remove } from '../../src/sweep/cancel.ts'
 import { dump, restore } from '../../src/sweep/dump.ts'
@@ -112,7 +112,7 @@ describe.skipIf(!hasServers).concurrent('on a cluster', () => {
       here.store,
       'SELECT bytes FROM foldwise.artifact JOIN foldwise.chunk USING (hash)',
     )
-    expect(stored.map(({ bytes }) => String(bytes))).toEqual(['copy', 'copy'])
+    expect(stored.map(({ bytes }) => String(brotliDecompressSync(bytes)))).toEqual(['copy', 'copy'])
     await Promise.all(leaving.map((leave) => leave()))
   })
 

@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto'
+import { promisify } from 'node:util'
+import { type BrotliOptions, brotliCompress, brotliDecompress, constants } from 'node:zlib'
 import { StoreError } from '../errors.ts'
 import type { Query, Store } from '../store.ts'
 
@@ -25,27 +27,57 @@ export async function writeBlobs(
      SELECT * FROM unnest($1::text[], $2::bigint[]) ORDER BY 1 ON CONFLICT DO NOTHING RETURNING hash`,
     [[...blobs.keys()], [...blobs.values()].map(({ length }) => length)],
   )
-  // The chunks of small blobs share a statement.
-  let waiting: Chunk[] = []
+  const fresh = added.map(
+    ({ hash }): Chunk => ({ hash, start: 0, bytes: blobs.get(hash) as Uint8Array }),
+  )
+  let ready: Chunk[] = []
+  for (const batch of batchesOf(fresh)) {
+    // The next chunks are compressed while Postgres writes the last.
+    const [next] = await Promise.all([
+      Promise.all(batch.map(compressed)),
+      insertChunks(query, ready),
+    ])
+    ready = next
+  }
+  await insertChunks(query, ready)
+}
+
+/** Cuts whole blobs into chunks. Those of small ones share a statement. */
+function* batchesOf(blobs: readonly Chunk[]): Generator<Chunk[]> {
+  let batch: Chunk[] = []
   let size = 0
-  for (const { hash } of added) {
-    const whole = blobs.get(hash) as Uint8Array
+  for (const { hash, bytes: whole } of blobs) {
     for (let start = 0; start < whole.length; start += CHUNK_BYTES) {
       const bytes = whole.subarray(start, start + CHUNK_BYTES)
       if (size + bytes.length > CHUNK_BYTES) {
-        await insertChunks(query, waiting)
-        waiting = []
+        yield batch
+        batch = []
         size = 0
       }
-      waiting.push({ hash, start, bytes })
+      batch.push({ hash, start, bytes })
       size += bytes.length
     }
   }
-  if (waiting.length > 0) await insertChunks(query, waiting)
+  yield batch
+}
+
+/** The quickest Brotli halves a table of prices in less time than Postgres takes to write the other half. */
+async function compressed(chunk: Chunk): Promise<Chunk> {
+  const options = {
+    ...roomFor(chunk.bytes.length),
+    params: { [constants.BROTLI_PARAM_QUALITY]: 0 },
+  }
+  return { ...chunk, bytes: await promisify(brotliCompress)(chunk.bytes, options) }
+}
+
+/** Each time that its output is full, zlib waits for this thread. */
+function roomFor(bytes: number): BrotliOptions {
+  return { chunkSize: Math.min(bytes, CHUNK_BYTES) + constants.Z_MIN_CHUNK }
 }
 
 /** The bytes travel end to end, since `pg` would send an array of them in hexadecimal. */
 async function insertChunks(query: Query, chunks: readonly Chunk[]): Promise<void> {
+  if (chunks.length === 0) return
   await query(
     `INSERT INTO foldwise.chunk (hash, start, bytes)
      SELECT hash, start, substr($4::bytea, (sum(size) OVER (ORDER BY place))::integer - size + 1, size)
@@ -70,10 +102,12 @@ export async function readBlob(store: Store, hash: string): Promise<Uint8Array |
       'SELECT bytes FROM foldwise.chunk WHERE hash = $1 AND start = $2',
       [hash, start],
     )
-    if (!chunk?.bytes.length || start + chunk.bytes.length > bytes.length) break
-    bytes.set(chunk.bytes, start)
-    digest.update(chunk.bytes)
-    start += chunk.bytes.length
+    const room = { ...roomFor(bytes.length - start), maxOutputLength: bytes.length - start }
+    const piece = chunk && (await promisify(brotliDecompress)(chunk.bytes, room).catch(() => {}))
+    if (!piece?.length) break
+    bytes.set(piece, start)
+    digest.update(piece)
+    start += piece.length
   }
   if (digest.digest('hex') === hash) return bytes
   const cause = `the bytes stored as ${hash.slice(0, 12)} are damaged, or were deleted meanwhile`

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { brotliCompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { sha256 } from '../../../src/base/hash.ts'
 import { pack } from '../../../src/base/pack.ts'
@@ -45,8 +46,23 @@ export function blobContract(store: () => Store) {
 
   test('damaged bytes are never handed out', async () => {
     const hash = await putDataset(store(), Buffer.from('sound'))
-    await store().query(`UPDATE foldwise.chunk SET bytes = 'found' WHERE hash = $1`, [hash])
-    await expect(getDataset(store(), hash)).rejects.toThrow('damaged')
+    const others = ['found', 'sound and more', ''].map((text) => brotliCompressSync(text))
+    for (const bytes of [...others, Buffer.from('sound')]) {
+      await store().query('UPDATE foldwise.chunk SET bytes = $2 WHERE hash = $1', [hash, bytes])
+      await expect(getDataset(store(), hash)).rejects.toThrow('damaged')
+    }
+  })
+
+  test('a column of dates takes a small part of its size in the store', async () => {
+    const dates = new Float64Array(1_000_000).map((_, row) => Math.floor(row / 500) * 86_400_000)
+    const packed = pack({ dates })
+    const hash = await putDataset(store(), packed)
+    const [{ size }] = await store().query(
+      'SELECT sum(length(bytes))::integer AS size FROM foldwise.chunk WHERE hash = $1',
+      [hash],
+    )
+    expect(size).toBeLessThan(packed.length / 20)
+    expect(Buffer.compare(await getDataset(store(), hash), packed)).toBe(0)
   })
 
   test('artifacts are listed, replaced and dropped, and leave no bytes behind', async () => {
