@@ -13,17 +13,25 @@ export function setExamples(
   params: BoostingParams,
   kept: RowSet,
 ): number {
-  const { rows, target } = training
+  const { rows, target, cache, key } = training
   const stride = 8 * kept.length
   const weights = weightsOf(training, params.class_weight, kernel.floats('weights', stride))
   if (params.scale_pos_weight !== 1) {
     for (let at = 0; at < rows.length; at++)
       if (target.values[rows[at]] === 1) weights[at] *= params.scale_pos_weight
   }
-  const mean = meanLabel(training, weights, kept)
   const classes = target.classes.length
+  const heldBack = params.early_stopping_rounds ? params.validation_fraction : 0
+  // Only with classes can a trial change the weights.
+  const mean =
+    classes === 0
+      ? cache.get(`${key}/mean label/${heldBack}`, () => meanLabel(training, weights, kept))
+      : meanLabel(training, weights, kept)
   // Margins have 32 bits, which a large mean would use up.
-  writeLabels(training, classes === 0 ? mean : 0, kernel.floats('labels', stride))
+  const centre = classes === 0 ? mean : 0
+  kernel.set({
+    labels: cache.get(`${key}/labels/${centre}`, () => labelsOf(training, centre, stride)),
+  })
   const objective = objectiveFor(classes)
   // One Newton step from a margin of 0.
   const baseMargin = objective === OBJECTIVES.logistic ? Math.fround(4 * (mean - 0.5)) : 0
@@ -51,10 +59,12 @@ function meanLabel(
   return sum / total
 }
 
-function writeLabels(
+function labelsOf(
   { rows, target: { values } }: Training,
   less: number,
-  into: Float32Array,
-): void {
-  for (let at = 0; at < rows.length; at++) into[at] = values[rows[at]] - less
+  stride: number,
+): Float32Array {
+  const labels = new Float32Array(stride)
+  for (let at = 0; at < rows.length; at++) labels[at] = values[rows[at]] - less
+  return labels
 }
