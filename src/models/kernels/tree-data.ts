@@ -16,6 +16,7 @@ export let highs: usize = 0
 /** The entries of sparse features outside the bin of zero, by feature and again by row. */
 export let columnRows: usize = 0
 export let columnSlots: usize = 0
+/** Empty if no feature is sparse. */
 export let rowStarts: usize = 0
 export let rowFeatures: usize = 0
 export let rowSlots: usize = 0

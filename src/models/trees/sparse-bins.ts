@@ -41,11 +41,13 @@ export function binSparseBlocks(
   }
   const columnRows = entries.rows.subarray(0, entries.count)
   const columnSlots = entries.slots.subarray(0, entries.count)
+  // Without a sparse feature, no kernel asks where a row's entries start.
+  const listedRows = transposed.some(Boolean) ? rows.length : 0
   return {
     entryCount: entries.count,
     columnRows,
     columnSlots,
-    ...byRow(columnRows, columnSlots, entries.features, rows.length),
+    ...byRow(columnRows, columnSlots, entries.features, listedRows),
   }
 }
 
