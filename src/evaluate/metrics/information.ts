@@ -34,6 +34,8 @@ const plain: ByDate = (sample) => {
 const ranked: ByDate = (sample) => {
   const dates = datesOf(sample)
   const forecast = forecastOf(sample)
+  // A baseline's forecasts have no order, so the outcomes need none either.
+  if (forecast.every((value) => value === forecast[0])) return dates.map(() => 0)
   const outcome = outcomeRanks(sample.time as Float64Array)(sample.actual)
   const longest = dates.reduce((most, { start, end }) => Math.max(most, end - start), 0)
   const ranker = new Ranker(longest)
