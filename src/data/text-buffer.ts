@@ -5,7 +5,7 @@ const POINT = 46
 const ZERO = 48
 const LAST_ASCII = 127
 /** The most bytes of UTF-8 that one unit of a string takes. */
-const BYTES_PER_UNIT = 3
+export const BYTES_PER_UNIT = 3
 /** Up to this length, copying ASCII costs less than a call of `write`. */
 const LONGEST_BY_LETTER = 16
 const LONGEST_NUMBER = '-0.0000012345678901234567'.length

@@ -63,7 +63,7 @@ export function denseRows(
 }
 
 /** The given rows as an array for each feature. */
-export function denseColumns({ blocks }: Matrix, rows: Int32Array): Float64Array[] {
+export function featureColumns({ blocks }: Matrix, rows: Int32Array): Float64Array[] {
   return blocks.flatMap((block) => {
     if (block.kind === 'dense') return block.columns.map((column) => gather(column, rows))
     const cells = denseRows(matrixOf([block], ''), rows)

@@ -4,7 +4,7 @@ import { type Column, type Table, tableOf } from '../data/table.ts'
 import { TableProblem } from '../evaluate/table-problem.ts'
 import { widestFeatures } from '../evaluate/widest.ts'
 import { loadExperiment } from '../experiment/load.ts'
-import { denseColumns } from '../features/matrix.ts'
+import { featureColumns } from '../features/matrix.ts'
 import { keyColumns, labelColumns } from '../predict/columns.ts'
 import type { FileOptions } from './check.ts'
 import { prepare } from './prepare.ts'
@@ -27,7 +27,7 @@ export async function features(file: string, { set }: FileOptions = {}): Promise
       `${names.length} features of ${plan.rows.length} rows are too many to print`,
     )
   }
-  const columns = denseColumns(matrix, plan.rows).map((values, at): Column => {
+  const columns = featureColumns(matrix, plan.rows).map((values, at): Column => {
     shortenDecimals(values)
     return { kind: 'number', name: names[at], values }
   })

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { Cache } from '../../src/base/cache.ts'
 import { range } from '../../src/base/rows.ts'
 import { applyFeatures, fitFeatures } from '../../src/features/build.ts'
-import { denseColumns } from '../../src/features/matrix.ts'
+import { featureColumns } from '../../src/features/matrix.ts'
 import { chosen, load } from '../data/experiment.ts'
 
 test('a column or category that two sets take is a feature once', async () => {
@@ -20,7 +20,7 @@ test('a column or category that two sets take is a feature once', async () => {
   const rows = range(0, 4)
   const { matrix, states } = fitFeatures(source, sets, { rows, key: 'all' })
   for (const each of [matrix, applyFeatures(source, sets, states)]) {
-    expect(denseColumns(each, rows).map((values, at) => [each.names[at], ...values])).toEqual([
+    expect(featureColumns(each, rows).map((values, at) => [each.names[at], ...values])).toEqual([
       ['x', 1, 2, 3, 4],
       ['kind=b', 0, 1, 1, 0],
       ['z', 5, 6, 7, 8],

@@ -1,7 +1,8 @@
+import { BYTES_PER_UNIT } from '../../text-buffer.ts'
 import { type FileFacts, PIECE_BYTES } from '../file.ts'
 import { LIMITS } from '../limits.ts'
 import type { Reading } from '../reading.ts'
-import { BYTES_PER_UNIT, LF } from '../scan/scanner.ts'
+import { LF } from '../scan/scanner.ts'
 import { textPieces } from '../text.ts'
 
 const FEWEST_LINES = 8

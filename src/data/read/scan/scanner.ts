@@ -1,4 +1,5 @@
 import { Kernel } from '../../../models/wasm.ts'
+import { BYTES_PER_UNIT } from '../../text-buffer.ts'
 
 /** A cell's form: an ISO time, text, or else what a plain number's spelling says of its mark. */
 export const TIME = -2
@@ -27,8 +28,6 @@ export const NEXT = 3
 /** The kernel may read so far past a text. */
 const SLACK = 16
 export const LF = 10
-/** The most bytes of UTF-8 that one unit of a string takes. */
-export const BYTES_PER_UNIT = 3
 
 /** As in the kernel's asconfig.json. */
 const MEMORY = { initial: 1, maximum: 65_536, shared: true }
